@@ -17,6 +17,12 @@ put_on_node() {
 
 set_online() { echo "$2" >"/sys/devices/system/cpu/cpu$1/online"; }
 owner_is() { equal "$(cat "$PMU/cpumask")" "$1"; }
+state_of() { sed -n "s|^ *\([0-9]*\): $1\$|\1|p" /sys/devices/system/cpu/hotplug/states; }
+
+# Dynamic states come after the workqueue's.
+check "the core's hotplug state comes after perf's" \
+	test "$(state_of perf/pcie:online)" -gt "$(state_of perf:online)"
+check "and is a fixed one" test "$(state_of perf/pcie:online)" -lt "$(state_of workqueue:online)"
 
 check "CPU 1 is isolated" equal "$(cat /sys/devices/system/cpu/isolated)" 1
 put_on_node 1

@@ -10,8 +10,6 @@
 /* More than any NUMA distance */
 #define PCIE_PMU_ISOLATED_COST	256
 
-static int pcie_pmu_cpuhp_state;
-
 static ssize_t cpumask_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
 	return sysfs_emit(buf, "%d\n", READ_ONCE(to_pcie_pmu_core(dev_get_drvdata(dev))->cpu));
@@ -102,25 +100,23 @@ int pcie_pmu_own(struct pcie_pmu_core *core)
 {
 	core->cpu = -1;
 
-	return cpuhp_state_add_instance(pcie_pmu_cpuhp_state, &core->cpuhp_node);
+	return cpuhp_state_add_instance(CPUHP_AP_PERF_PCIE_PMU_ONLINE, &core->cpuhp_node);
 }
 
 void pcie_pmu_disown(struct pcie_pmu_core *core)
 {
-	cpuhp_state_remove_instance_nocalls(pcie_pmu_cpuhp_state, &core->cpuhp_node);
+	cpuhp_state_remove_instance_nocalls(CPUHP_AP_PERF_PCIE_PMU_ONLINE, &core->cpuhp_node);
 }
 
 static int __init pcie_pmu_cpuhp_init(void)
 {
-	pcie_pmu_cpuhp_state = cpuhp_setup_state_multi(CPUHP_AP_ONLINE_DYN, "perf/pcie:online",
-						       pcie_pmu_cpu_online, pcie_pmu_cpu_offline);
-
-	return min(pcie_pmu_cpuhp_state, 0);
+	return cpuhp_setup_state_multi(CPUHP_AP_PERF_PCIE_PMU_ONLINE, "perf/pcie:online",
+				       pcie_pmu_cpu_online, pcie_pmu_cpu_offline);
 }
 subsys_initcall(pcie_pmu_cpuhp_init);
 
 static void __exit pcie_pmu_cpuhp_exit(void)
 {
-	cpuhp_remove_multi_state(pcie_pmu_cpuhp_state);
+	cpuhp_remove_multi_state(CPUHP_AP_PERF_PCIE_PMU_ONLINE);
 }
 module_exit(pcie_pmu_cpuhp_exit);

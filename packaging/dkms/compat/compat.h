@@ -34,6 +34,14 @@ static inline void compat_pci_restore_state(struct pci_dev *pdev)
 
 #define pci_restore_state compat_pci_restore_state
 
+/* A module cannot add to enum cpuhp_state, so the core's state is a dynamic one. */
+static int compat_cpuhp_state __maybe_unused;
+#define CPUHP_AP_PERF_PCIE_PMU_ONLINE compat_cpuhp_state
+#define cpuhp_setup_state_multi(state, ...) ({						\
+	compat_cpuhp_state = cpuhp_setup_state_multi(CPUHP_AP_ONLINE_DYN, __VA_ARGS__);	\
+	min(compat_cpuhp_state, 0);							\
+})
+
 #ifndef in_range
 #define in_range(value, start, length) ((u64)(value) - (start) < (length))
 #endif
