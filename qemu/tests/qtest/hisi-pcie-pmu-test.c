@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Tests of the HiSilicon PCIe PMU model
+ * Tests of the HiSilicon PCIe PMU model, and of the DesignWare one's commands
  *
  * Register layouts are written out again here, and counts are worked out from
  * the PCIe rules, so that a mistake in the model cannot cancel itself.
@@ -704,6 +704,57 @@ static void test_bad_accesses(void)
     expect_error("no PMU is selected");
 }
 
+#define DWC_PORT            ID(0, 24)
+#define DWC_DEVICE          "-device dwc-root-port,addr=18.0,chassis=99"
+#define DWC_EVENT_CONTROL   config(DWC_PORT, 0x208)
+#define DWC_EVENT_DATA      config(DWC_PORT, 0x20c)
+#define DWC_RX_WRITES       0x070b0000
+#define DWC_RX_READS        0x070c0000
+
+/* Sends 5 writes and 3 reads, and checks their two lane counters. */
+static void dwc_send_and_expect(uint32_t writes, uint32_t reads)
+{
+    inject(INJ_SELECT, DWC_PORT);
+    send_packets(INJ_RX_MWR, DWC_PORT, 1, 5);
+    send_packets(INJ_RX_MRD, DWC_PORT, 1, 3);
+
+    writel(DWC_EVENT_CONTROL, DWC_RX_READS);
+    g_assert_cmpuint(readl(DWC_EVENT_DATA), ==, reads);
+    writel(DWC_EVENT_CONTROL, DWC_RX_WRITES);
+    g_assert_cmpuint(readl(DWC_EVENT_DATA), ==, writes);
+}
+
+/* Rockchip's vendor driver turns on, clears and turns off all counters. */
+static void test_dwc_all_counters(void)
+{
+    writel(DWC_EVENT_CONTROL, 0x1c);
+    dwc_send_and_expect(5, 3);
+    dwc_send_and_expect(10, 6);
+    writel(DWC_EVENT_CONTROL, 0x3);
+    dwc_send_and_expect(5, 3);
+    writel(DWC_EVENT_CONTROL, 0x14);
+    dwc_send_and_expect(5, 3);
+}
+
+/* Linux before 6.18 writes "on" and "off" into the field that clears. */
+static void test_dwc_unshifted_enable(void)
+{
+    writel(DWC_EVENT_CONTROL, DWC_RX_READS | 0x3 << 2);
+    dwc_send_and_expect(0, 3);
+    writel(DWC_EVENT_CONTROL, DWC_RX_WRITES | 0x3);
+    dwc_send_and_expect(0, 3);
+    writel(DWC_EVENT_CONTROL, DWC_RX_WRITES | 0x1);
+    dwc_send_and_expect(0, 6);
+}
+
+static void test_dwc_unknown_commands(void)
+{
+    writel(DWC_EVENT_CONTROL, 0x2);
+    expect_error("no known command");
+    writel(DWC_EVENT_CONTROL, 0x6 << 2);
+    expect_error("no known command");
+}
+
 typedef struct Test {
     const char *name;
     void (*run)(void);
@@ -746,6 +797,9 @@ static const Test tests[] = {
     { "injector/statistics", test_statistics },
     { "guest-error/sequences", test_bad_sequences },
     { "guest-error/accesses", test_bad_accesses },
+    { "dwc/all-counters", test_dwc_all_counters, DWC_DEVICE },
+    { "dwc/unshifted-enable", test_dwc_unshifted_enable, DWC_DEVICE },
+    { "dwc/unknown-commands", test_dwc_unknown_commands, DWC_DEVICE },
 };
 
 static void run_test(const void *data)

@@ -23,8 +23,15 @@ REG32(TIME_HIGH, 0x18)
 
 #define EVENT_SELECT    (R_EVENT_CONTROL_LANE_MASK | R_EVENT_CONTROL_EVENT_MASK)
 
-enum { CLEAR_ONE = 1 };
-enum { ENABLE_KEEP = 0, ENABLE_OFF = 1, ENABLE_ON = 3 };
+/* The commands for the selected lane counter, and for all of them. */
+enum { CLEAR_NONE = 0, CLEAR_ONE = 1, CLEAR_ALL = 3 };
+enum {
+    ENABLE_KEEP = 0,
+    ENABLE_OFF = 1,
+    ENABLE_ON = 3,
+    ENABLE_ALL_OFF = 5,
+    ENABLE_ALL_ON = 7,
+};
 
 enum {
     REPORT_CYCLES = 0x00,
@@ -167,19 +174,39 @@ uint32_t dwc_read_register(DWCPort *s, unsigned offset)
     }
 }
 
+static bool is_known_command(unsigned clear, unsigned enable)
+{
+    return (clear == CLEAR_NONE || clear == CLEAR_ONE || clear == CLEAR_ALL) &&
+           (enable == ENABLE_KEEP || enable == ENABLE_OFF ||
+            enable == ENABLE_ON || enable == ENABLE_ALL_OFF ||
+            enable == ENABLE_ALL_ON);
+}
+
+static void command_counter(DWCLaneCounter *counter, bool selected,
+                            unsigned clear, unsigned enable)
+{
+    if (clear == CLEAR_ALL || (selected && clear == CLEAR_ONE)) {
+        counter->value = 0;
+    }
+    if (enable == ENABLE_ALL_ON || (selected && enable == ENABLE_ON)) {
+        counter->enabled = true;
+    }
+    if (enable == ENABLE_ALL_OFF || (selected && enable == ENABLE_OFF)) {
+        counter->enabled = false;
+    }
+}
+
 static const char *write_event_control(DWCPort *s, uint32_t value)
 {
     unsigned clear = FIELD_EX32(value, EVENT_CONTROL, CLEAR);
     unsigned enable = FIELD_EX32(value, EVENT_CONTROL, ENABLE);
-    DWCLaneCounter *counter;
+    DWCLaneCounter *selected;
 
     if (value & ~(EVENT_SELECT | R_EVENT_CONTROL_CLEAR_MASK |
                   R_EVENT_CONTROL_ENABLE_MASK | R_EVENT_CONTROL_STATUS_MASK)) {
         return "reserved bits";
     }
-    if (clear > CLEAR_ONE ||
-        (enable != ENABLE_KEEP && enable != ENABLE_OFF &&
-         enable != ENABLE_ON)) {
+    if (!is_known_command(clear, enable)) {
         return "no known command";
     }
     if (FIELD_EX32(value, EVENT_CONTROL, LANE) >= PCIE_SLOT(s)->width) {
@@ -187,12 +214,13 @@ static const char *write_event_control(DWCPort *s, uint32_t value)
     }
 
     s->counters.event_select = value & EVENT_SELECT;
-    counter = selected_counter(s);
-    if (counter && clear) {
-        counter->value = 0;
-    }
-    if (counter && enable != ENABLE_KEEP) {
-        counter->enabled = enable == ENABLE_ON;
+    selected = selected_counter(s);
+    for (int lane = 0; lane < (s->per_lane ? DWC_MAX_LANES : 1); lane++) {
+        for (int event = 0; event < DWC_NR_EVENTS; event++) {
+            DWCLaneCounter *counter = &s->counters.lane[lane][event];
+
+            command_counter(counter, counter == selected, clear, enable);
+        }
     }
     return NULL;
 }
