@@ -150,13 +150,6 @@ static void step_migrate(struct tally *unused)
 {
 	bounce_owner(dwc);
 	run_on_cpu(dwc->cpu);
-
-	/* perf enables all that it migrates, and those may have taken another's counter. */
-	for (struct tally *t = tallies; t < tallies + MAX_EVENTS; t++) {
-		if (t->open && !t->enabled && !t->revoked)
-			event_disable(t->fd);
-		t->must_run = false;
-	}
 }
 
 static void step_die(struct tally *unused)

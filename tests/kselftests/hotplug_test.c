@@ -93,18 +93,57 @@ TEST_F(hotplug, trigger_is_armed_anew)
 	EXPECT_EQ(2 * FIRING_DW, event_count(fd));
 }
 
-/* perf enables whatever it migrates. Whether or not it does, count and time must agree. */
-TEST_F(hotplug, disabled_event_counts_only_if_it_runs)
+TEST_F(hotplug, disabled_events_stay_disabled)
 {
-	int fd = open_alone(PACKETS(.disabled = true));
-	struct reading reading;
+	int never_enabled = open_alone(PACKETS(.disabled = true));
+	int disabled_later = open_alone(PACKETS());
+	int enabled_later = open_alone(PACKETS(.disabled = true));
+	int disabled_member = event_open(pmu, PACKETS(.disabled = true), enabled_later);
+	int software = software_leader_open(pmu, EVENT(.disabled = true));
+	int under_disabled_leader = event_open(pmu, PACKETS(), software);
+	int disabled[] = { never_enabled, disabled_later, disabled_member, under_disabled_leader };
+	struct reading before[ARRAY_SIZE(disabled)];
 
-	send_writes(1);
+	event_disable(disabled_later);
+	event_enable(enabled_later);
+	for (int i = 0; i < ARRAY_SIZE(disabled); i++)
+		before[i] = event_read(disabled[i]);
 	cpu_set_online(pmu->cpu, false);
-	send_writes(2);
-	reading = event_read(fd);
-	TH_LOG("the migration %s the event", reading.running ? "enabled" : "did not enable");
-	EXPECT_EQ(reading.running ? 2 : 0, reading.count);
+	send_writes(24);
+	EXPECT_EQ(24, event_count(enabled_later));
+	for (int i = 0; i < ARRAY_SIZE(disabled); i++) {
+		EXPECT_EQ(0, event_count(disabled[i]));
+		EXPECT_EQ(before[i].enabled, event_read(disabled[i]).enabled);
+	}
+
+	event_enable(never_enabled);
+	event_enable(disabled_later);
+	event_disable(enabled_later);
+	event_enable(disabled_member);
+	event_enable(enabled_later);
+	event_enable(software);
+	send_writes(8);
+	for (int i = 0; i < ARRAY_SIZE(disabled); i++)
+		EXPECT_EQ(8, event_count(disabled[i]));
+}
+
+/* perf moves a software leader for its first hardware member, and for the first on a new CPU. */
+TEST_F(hotplug, new_member_leaves_a_leader_as_it_is)
+{
+	int disabled = software_leader_open(pmu, EVENT());
+	int enabled = software_leader_open(pmu, EVENT(.disabled = true));
+
+	event_disable(disabled);
+	event_enable(enabled);
+	for (int round = 0; round < 2; round++) {
+		int idle = event_open(pmu, PACKETS(), disabled);
+		int counting = event_open(pmu, PACKETS(), enabled);
+
+		send_writes(3);
+		EXPECT_EQ(0, event_count(idle));
+		EXPECT_EQ(3, event_count(counting));
+		bounce_owner(pmu);
+	}
 }
 
 TEST_F(hotplug, other_cpu_changes_nothing)

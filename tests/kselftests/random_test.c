@@ -31,7 +31,6 @@ struct tally {
 	bool software;
 	bool enabled;
 	bool revoked;			/* its PMU was removed */
-	bool closed_group;		/* a leader that takes no more members */
 	bool was_wanted;		/* wants_to_run() after the step before */
 	bool must_run;
 	enum trigger trigger;
@@ -212,8 +211,6 @@ static void step_open(void)
 		return;
 	}
 	t->config.pinned = rng_one_in(&rng, 8) && count_tallies(true) < MAX_PINNED;
-	/* Pinned events stay alone, so that they always fit. */
-	t->closed_group = t->config.pinned;
 	t->config.exclusive = !t->config.pinned && rng_one_in(&rng, 100);
 	t->fd = open_alone(&t->config);
 	done.rescheduled = t->enabled;
@@ -223,7 +220,8 @@ static void step_join(void)
 {
 	struct tally *t = pick_tally();
 
-	if (t && has_room() && !t->leader->revoked && !t->leader->closed_group)
+	/* Pinned events stay alone, so that they always fit. */
+	if (t && has_room() && !t->leader->revoked && !t->leader->config.pinned)
 		open_sibling(t->leader);
 }
 
@@ -326,18 +324,6 @@ static void step_migrate(void)
 {
 	bounce_owner(pmu);
 	run_on_cpu(pmu->cpu);
-
-	/* perf enables all that it migrates, and that may have left too few slots. */
-	for (struct tally *t = open_from(tallies); t; t = open_from(t + 1)) {
-		if (!t->enabled && !t->revoked)
-			event_disable(t->fd);
-		t->must_run = false;
-		/*
-		 * perf now takes such a group for all software. A new member would
-		 * make it install the others again, as enabled as they first were.
-		 */
-		t->closed_group |= t->software;
-	}
 	done.reprogrammed = true;
 }
 

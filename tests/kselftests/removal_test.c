@@ -66,7 +66,7 @@ TEST_F(removed, with_events_open)
 	later = event_read(packets);
 	EXPECT_EQ(10, later.count);
 	EXPECT_EQ(gone.running, later.running);
-	EXPECT_EQ(gone.enabled, later.enabled);
+	EXPECT_LT(gone.enabled, later.enabled);
 	EXPECT_EQ(10 * LATENCY, event_count(cycles));
 	close(cycles);
 	close(packets);
@@ -93,23 +93,53 @@ TEST_F(removed, under_a_software_leader)
 	EXPECT_EQ(ENODEV, errno);
 }
 
-/* Someone who reads only once must be able to tell that the count was cut short. */
-TEST_F(removed, running_time_stops_first)
+/* Enabled time that is not running time, which is what makes perf stat print a percentage. */
+static __u64 time_missed(int fd)
 {
-	int busy = open_alone(PACKETS());
-	int idle = open_alone(EVENT(.code = RX_MWR_FLUX, .port = quiet[1].mask));
-	struct reading before = event_read(idle), gone;
+	struct reading reading = event_read(fd);
 
-	send_writes(10);
+	return reading.enabled - reading.running;
+}
+
+TEST_F(removed, time_afterwards_is_not_counted)
+{
+	int fd = open_alone(PACKETS());
+	struct reading before = event_read(fd);
+
+	send_writes(8);
 	variant->take_away(pmu);
-	gone = event_read(busy);
-	EXPECT_EQ(10, gone.count);
-	EXPECT_LT(0, gone.running);
-	EXPECT_LT(gone.running, gone.enabled);
-	EXPECT_LT(before.running, event_read(idle).running);
-	EXPECT_LT(event_read(idle).running, event_read(idle).enabled);
+	EXPECT_LT(before.running, event_read(fd).running);
 	variant->bring_back(pmu);
-	EXPECT_EQ(gone.enabled, event_read(busy).enabled);
+	for (int i = 0; i < 2; i++) {
+		__u64 missed = time_missed(fd);
+
+		send_writes(24);
+		usleep(100000);
+		EXPECT_LE(missed + 90000000, time_missed(fd));
+	}
+	EXPECT_EQ(8, event_count(fd));
+}
+
+/* The ioctls may fail, and perf stat --control does not notice. */
+TEST_F(removed, only_enabled_time_is_missed)
+{
+	int fd = open_alone(PACKETS());
+	__u64 missed;
+
+	send_writes(8);
+	event_disable(fd);
+	variant->take_away(pmu);
+	variant->bring_back(pmu);
+	EXPECT_EQ(0, time_missed(fd));
+
+	ioctl(fd, PERF_EVENT_IOC_ENABLE, 0);
+	usleep(100000);
+	ioctl(fd, PERF_EVENT_IOC_DISABLE, 0);
+	missed = time_missed(fd);
+	EXPECT_LE(90000000, missed);
+	usleep(5000);
+	EXPECT_EQ(missed, time_missed(fd));
+	EXPECT_EQ(8, event_count(fd));
 }
 
 /* The leader outlives the PMU in its context, even after the last hardware event closed. */

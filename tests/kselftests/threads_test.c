@@ -109,8 +109,6 @@ static void check_bounds(struct worker *worker, struct user *user)
 	struct user bounds = *user;
 
 	now.latest = load(&started);
-	/* A migration to another CPU enables every event. */
-	bounds.enabled |= worker->variant.disrupted;
 	pass_time(&bounds, now);
 	if (!worker->variant.lossless)
 		bounds.least = 0;
@@ -148,7 +146,6 @@ static void take_step(struct worker *worker, struct user *user)
 	}
 
 	now.latest = load(&started);
-	user->enabled |= worker->variant.disrupted;
 	pass_time(user, now);
 	if (restart)
 		*user = (struct user){ .fd = user->fd, .since = now };
