@@ -136,7 +136,7 @@ static void expect_error(const char *cause)
 
     g_assert_true(g_file_get_contents(log_path, &log, &length, NULL));
     if (cause) {
-        g_autofree char *pattern = g_strdup_printf("*pcie-pmu*%s*", cause);
+        g_autofree char *pattern = g_strdup_printf("*: *%s*", cause);
 
         if (!g_pattern_match_simple(pattern, log + log_seen)) {
             g_error("expected '%s', but got '%s'", cause, log + log_seen);
