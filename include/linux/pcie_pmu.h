@@ -2,6 +2,9 @@
 /*
  * The core for performance monitoring units that watch PCIe Root Ports.
  *
+ * A PMU has a few slots. A slot is programmed with a control word, which stands
+ * for an event and its filter, and has one or two counters.
+ *
  * See Documentation/PCI/pcie-pmu.rst.
  */
 #ifndef _LINUX_PCIE_PMU_H
@@ -20,9 +23,9 @@ struct perf_event_attr;
 
 /**
  * struct pcie_pmu_encoding - what an event needs of the hardware
- * @word: the slot's control word, which the core only compares and hands back.
- *	Events with equal words share a slot.
- * @counter: which of the slot's counters to read, below &pcie_pmu.nr_counters
+ * @word: the control word, which the core only compares and hands back. Events
+ *	with equal words share a slot.
+ * @counter: which of the slot's counters the event reads
  * @slot: with &pcie_pmu.fixed_slots, the one slot that can count @word
  * @triggered: the count depends on when the slot was programmed, so the event
  *	shares its slot only within its group
@@ -39,45 +42,38 @@ struct pcie_pmu_encoding {
  * @encode: fill in the zeroed encoding for an event, or return an errno and
  *	log nothing. May sleep.
  * @port_mask: return the value of the "port" format that selects a Root Port,
- *	or 0 if the PMU does not watch that port. May sleep. Not for a PMU that
- *	has a &pcie_pmu.port.
+ *	or 0 if the PMU does not watch that port. May sleep.
+ *	A PMU that has a &pcie_pmu.port leaves it out.
  * @reset: from any state, stop the PMU, free every slot, and clear and unmask
- *	the overflow interrupt, if there is one
+ *	the overflow interrupt. Return 0, or -ENODEV if the device does not
+ *	answer. May sleep.
  * @start: let every programmed slot count. Optional.
  * @stop: halt every slot, keeping its counts. Optional.
  * @program_slot: set a free slot to count a word. The PMU is stopped. The
  *	counters may start from any value.
  * @free_slot: undo @program_slot. The PMU is stopped.
- * @read_counter: return a counter's value, without disturbing it. If NULL, the
- *	core reads &pcie_pmu.counter_regs itself, which saves a call in every read.
- * @counter_width: with @read_counter, return the bits in one counter, if they
- *	are not all &pcie_pmu.counter_bits wide. Optional.
- * @rewind: a poll or the interrupt has just read this value from a counter that
- *	may stop at its top. Return true after setting it to 0, which loses what
- *	it gained since. Optional.
- * @is_gone: tell a device that no longer answers from a counter that holds all
- *	ones
+ * @read_counter: give a counter's value, which must wrap only at 64 bits.
+ *	Return 0, -ENODEV if the device does not answer, or -EIO if it has lost
+ *	counts. After an error, the core calls @reset and programs the slots again.
  * @clear_overflows: acknowledge the interrupt, and return whether any slot had
  *	raised it. Needed only if there is an interrupt.
  *
- * All but @encode and @port_mask run on the CPU that owns the PMU, with
- * interrupts off. Counters are also read, and @is_gone called, in an NMI, which
- * may have interrupted @clear_overflows but none of the others.
+ * The callbacks that may not sleep run on the CPU that owns the PMU, with
+ * interrupts off and perhaps with a runqueue locked, so they must not print.
+ * @read_counter also runs in an NMI, which may have interrupted @clear_overflows
+ * but no other callback that accesses registers.
  */
 struct pcie_pmu_ops {
 	int (*encode)(struct pcie_pmu *pmu, const struct perf_event_attr *attr,
 		      struct pcie_pmu_encoding *encoding);
 	u64 (*port_mask)(struct pcie_pmu *pmu, struct pci_dev *port);
-	void (*reset)(struct pcie_pmu *pmu);
+	int (*reset)(struct pcie_pmu *pmu);
 	void (*start)(struct pcie_pmu *pmu);
 	void (*stop)(struct pcie_pmu *pmu);
 	void (*program_slot)(struct pcie_pmu *pmu, unsigned int slot, u64 word);
 	void (*free_slot)(struct pcie_pmu *pmu, unsigned int slot, u64 word);
-	u64 (*read_counter)(struct pcie_pmu *pmu, unsigned int slot, unsigned int counter);
-	unsigned int (*counter_width)(struct pcie_pmu *pmu, unsigned int slot,
-				      unsigned int counter);
-	bool (*rewind)(struct pcie_pmu *pmu, unsigned int slot, unsigned int counter, u64 value);
-	bool (*is_gone)(struct pcie_pmu *pmu);
+	int (*read_counter)(struct pcie_pmu *pmu, unsigned int slot, unsigned int counter,
+			    u64 *value);
 	bool (*clear_overflows)(struct pcie_pmu *pmu);
 };
 
@@ -85,15 +81,10 @@ struct pcie_pmu_ops {
  * struct pcie_pmu - a PMU, embedded in its driver's own structure
  * @name: the name in /sys/bus/event_source/devices
  * @ops: the driver's callbacks
- * @port: the one Root Port that it watches, which must outlast it, or NULL
- * @nr_slots: how many words it can count at once, up to %PCIE_PMU_MAX_SLOTS with
- *	one counter in each, or half as many with two
- * @nr_counters: the counters in a slot, or 0 for %PCIE_PMU_SLOT_COUNTERS
+ * @port: the Root Port that the PMU is part of, which must outlast it, or NULL.
+ *	The core keeps that port awake while the PMU has events.
+ * @nr_slots: how many words it can count at once, up to %PCIE_PMU_MAX_SLOTS
  * @fixed_slots: the slots are not alike, so each encoding names its own
- * @counter_bits: the width at which a counter wraps, up to 64
- * @counter_regs: without a read_counter, the counters of slot 0, which must be
- *	plain 64-bit registers
- * @slot_stride: the bytes from one slot's counter registers to the next slot's
  * @irq: the overflow interrupt, or 0. The core requests it.
  * @poll_ms: how often to read the counters while any slot is programmed, or 0
  * @formats: the "format" directory, or NULL
@@ -106,11 +97,7 @@ struct pcie_pmu {
 	const struct pcie_pmu_ops *ops;
 	struct pci_dev *port;
 	unsigned int nr_slots;
-	unsigned int nr_counters;
 	bool fixed_slots;
-	unsigned int counter_bits;
-	void __iomem *counter_regs[PCIE_PMU_SLOT_COUNTERS];
-	unsigned int slot_stride;
 	unsigned int irq;
 	unsigned int poll_ms;
 	const struct attribute_group *formats;

@@ -1,83 +1,82 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* PCIe PMU core: which events share a slot, and how many can run at once. */
+/*
+ * PCIe PMU core: which events share a slot, and how many can run at once.
+ *
+ * Nothing here touches the hardware, so group validation runs the same code on
+ * a table of its own.
+ */
 #include "core.h"
 
-static __always_inline bool pcie_pmu_same_key(const struct pcie_pmu_key *a,
-					      const struct pcie_pmu_key *b)
+void pcie_pmu_init_claims(struct pcie_pmu_claims *claims, unsigned int nr_slots)
 {
-	return a->word == b->word && a->group == b->group;
+	struct pcie_pmu_claim *claim;
+
+	claims->nr_slots = nr_slots;
+	claims->nr_wanted = 0;
+	for_each_claim(claim, claims)
+		*claim = (struct pcie_pmu_claim) { .slot = -1 };
 }
 
-void pcie_pmu_claims_init(struct pcie_pmu_claims *claims, unsigned int nr_slots)
+static bool pcie_pmu_claim_is_live(const struct pcie_pmu_claim *claim)
 {
-	claims->room = nr_slots;
-	claims->size = 2 * nr_slots;
+	return claim->users || claim->slot >= 0;
 }
 
-/*
- * Adds a user to the claim for @key, which is often @hint. Returns the claim,
- * or -EAGAIN if it would need one slot too many.
- */
-int pcie_pmu_claim_get(struct pcie_pmu_claims *claims, const struct pcie_pmu_key *key, int hint)
+/* Returns the live claim that an event can join, or else a new one. */
+static struct pcie_pmu_claim *pcie_pmu_find_claim(struct pcie_pmu_claims *claims, u64 word,
+						  u64 group)
 {
-	int claim = hint;
+	struct pcie_pmu_claim *claim, *unused = NULL;
 
-	if (unlikely(!pcie_pmu_same_key(&claims->key[hint], key))) {
-		for (claim = 0; claim < claims->size; claim++)
-			if (pcie_pmu_same_key(&claims->key[claim], key))
-				break;
-
-		if (claim == claims->size) {
-			if (!claims->room)
-				return -EAGAIN;
-
-			claim = __ffs64(~(claims->wanted | claims->programmed));
-			claims->key[claim] = *key;
-		}
+	for_each_claim(claim, claims) {
+		if (!pcie_pmu_claim_is_live(claim))
+			unused = unused ?: claim;
+		else if (claim->word == word && claim->group == group && !claim->spent)
+			return claim;
 	}
 
-	if (!claims->users[claim]) {
-		if (!claims->room)
-			return -EAGAIN;
+	if (unused)
+		*unused = (struct pcie_pmu_claim) { .word = word, .group = group, .slot = -1 };
 
-		claims->wanted |= BIT_ULL(claim);
-		claims->room--;
+	return unused;
+}
+
+static bool pcie_pmu_slot_is_wanted(struct pcie_pmu_claims *claims, int fixed_slot)
+{
+	struct pcie_pmu_claim *claim;
+
+	for_each_claim(claim, claims)
+		if (claim->users && claim->fixed_slot == fixed_slot)
+			return true;
+
+	return false;
+}
+
+/* Adds a user to the claim for @word. Returns NULL if no slot is left for that claim. */
+struct pcie_pmu_claim *pcie_pmu_get_claim(struct pcie_pmu_claims *claims, u64 word,
+					  u64 group, int fixed_slot)
+{
+	struct pcie_pmu_claim *claim = pcie_pmu_find_claim(claims, word, group);
+
+	if (!claim)
+		return NULL;
+
+	if (!claim->users) {
+		if (claims->nr_wanted == claims->nr_slots)
+			return NULL;
+		if (fixed_slot >= 0 && pcie_pmu_slot_is_wanted(claims, fixed_slot))
+			return NULL;
+
+		claim->fixed_slot = fixed_slot;
+		claims->nr_wanted++;
 	}
-	claims->users[claim]++;
+	claim->users++;
 
 	return claim;
 }
 
-/* Returns the claim in the set @among that needs this fixed slot, or -1. */
-int pcie_pmu_claim_for_slot(const struct pcie_pmu_claims *claims, u64 among, unsigned int slot)
+void pcie_pmu_put_claim(struct pcie_pmu_claims *claims, struct pcie_pmu_claim *claim)
 {
-	for (; among; among &= among - 1)
-		if (claims->slot[__ffs64(among)] == slot)
-			return __ffs64(among);
-
-	return -1;
-}
-
-/* As pcie_pmu_claim_get(), for a key that only @slot can count. */
-int pcie_pmu_claim_get_fixed(struct pcie_pmu_claims *claims, const struct pcie_pmu_key *key,
-			     int hint, unsigned int slot)
-{
-	int claim = pcie_pmu_claim_for_slot(claims, claims->wanted, slot);
-
-	if (claim >= 0 && !pcie_pmu_same_key(&claims->key[claim], key))
-		return -EAGAIN;
-
-	claim = pcie_pmu_claim_get(claims, key, hint);
-	if (claim >= 0)
-		claims->slot[claim] = slot;
-
-	return claim;
-}
-
-void pcie_pmu_claim_put(struct pcie_pmu_claims *claims, int claim)
-{
-	if (!--claims->users[claim]) {
-		claims->wanted &= ~BIT_ULL(claim);
-		claims->room++;
-	}
+	if (!--claim->users)
+		claims->nr_wanted--;
 }

@@ -1,154 +1,138 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Claims, slots and registers belong to the CPU that owns the PMU, which uses
- * them with interrupts off. So there is no lock that a callback could wait for.
+ * PCIe PMU core: what its files share.
+ *
+ * An event does not hold a slot but a claim on one, which it shares with every
+ * event that has the same control word.
+ *
+ * To reschedule, perf deletes and adds again all events of a PMU, even those
+ * that stay. Such a run of calls is a batch. During a batch only the claims
+ * change, and at its end the slots are made to match them.
+ *
+ * One CPU owns the PMU, and uses its claims, slots and registers with interrupts
+ * off. So perf's callbacks need no lock.
  */
 #ifndef _PCIE_PMU_CORE_H
 #define _PCIE_PMU_CORE_H
 
 #include <linux/hrtimer.h>
-#include <linux/io-64-nonatomic-lo-hi.h>
+#include <linux/interrupt.h>
 #include <linux/irq_work.h>
 #include <linux/notifier.h>
 #include <linux/pcie_pmu.h>
 #include <linux/perf_event.h>
+#include <linux/workqueue.h>
 #include <linux/xarray.h>
 
-/*
- * Events do not hold slots but claims, one for each distinct key. Claims get
- * their slots only at the end of a batch, when perf has finished rescheduling,
- * so there can be a full set of old claims beside a full set of new ones.
- */
-#define PCIE_PMU_MAX_CLAIMS	(2 * PCIE_PMU_MAX_SLOTS)
-
-/* Sets of claims and counters are kept in a u64. Counter i of claim c is c + i * claims.size. */
-#define PCIE_PMU_MAX_COUNTERS	PCIE_PMU_MAX_CLAIMS
-static_assert(PCIE_PMU_MAX_COUNTERS <= 64);	/* and so the slots fit a u32 */
-
-struct pcie_pmu_key {
-	u64 word;
-	u64 group;		/* 0 if anyone may share */
-};
-
-/* The allocator's state. Group validation has one of its own. */
-struct pcie_pmu_claims {
-	u64 wanted;		/* claims that have users */
-	u64 programmed;		/* claims that have a slot */
-	unsigned int room;	/* how many more may be wanted */
-	unsigned int size;	/* how many of the entries below are used */
-	unsigned int users[PCIE_PMU_MAX_CLAIMS];
-	struct pcie_pmu_key key[PCIE_PMU_MAX_CLAIMS];
-	u8 slot[PCIE_PMU_MAX_CLAIMS];	/* that each needs, if the slots are fixed */
-};
-
 struct pcie_pmu_counter {
-	u64 raw;		/* the last value read */
-	u64 total;		/* all increases so far */
-	u64 mask;		/* of the bits that it has */
-	void __iomem *reg;	/* or NULL, if the driver reads it */
-	u64 bit;		/* in the core's sets of counters */
-	u16 slot;		/* the last that its claim had */
-	u16 index;		/* within the slot */
+	u64 raw;		/* the value that was last read */
+	u64 total;		/* the sum of its increases */
+	u64 batch;		/* the last batch that read it */
+	bool used;		/* an event has asked for it */
+	bool started;		/* it has been read, so raw is valid */
 };
+
+struct pcie_pmu_claim {
+	u64 word;
+	u64 group;		/* the only group that may use it, or 0 */
+	unsigned int users;
+	int slot;		/* -1 while it has none */
+	int fixed_slot;		/* the only slot that suits it, or -1 */
+	bool spent;		/* its trigger may have fired, so no event may join */
+	struct pcie_pmu_counter counters[PCIE_PMU_SLOT_COUNTERS];
+};
+
+/*
+ * A claim is live while it has users or a slot. In the middle of a batch, every
+ * slot can belong to an old claim while as many new ones wait.
+ */
+struct pcie_pmu_claims {
+	unsigned int nr_slots;
+	unsigned int nr_wanted;	/* claims that have users, at most nr_slots */
+	struct pcie_pmu_claim table[2 * PCIE_PMU_MAX_SLOTS];
+};
+
+#define for_each_claim(claim, claims) \
+	for (claim = (claims)->table; claim < (claims)->table + 2 * (claims)->nr_slots; claim++)
 
 enum pcie_pmu_state {
-	PCIE_PMU_SUSPENDED,
-	PCIE_PMU_READY,		/* the only state in which perf adds events */
-	PCIE_PMU_FROZEN,	/* from here on, the registers are out of reach */
-	PCIE_PMU_GONE,
+	PCIE_PMU_SUSPENDED,	/* perf adds no event, but can still save their counts */
+	PCIE_PMU_READY,
+	PCIE_PMU_FROZEN,	/* perf adds no event, and the registers are out of reach */
 };
 
 struct pcie_pmu_core {
 	struct pmu perf;
 	struct pcie_pmu *pmu;
-	const struct pcie_pmu_ops *ops;
-	u64 first_counters;	/* those of claim 0 */
-	unsigned int nr_counters;
 	const struct attribute_group *groups[6];
 
-	/* Only the owning CPU writes these. */
+	/* While events are scheduled, only the owning CPU changes these. */
 	enum pcie_pmu_state state;
-	int ready_cpu;		/* the owner while the PMU is ready, or -1 */
+	int error;		/* of a failed read, until a reset succeeds */
+	int ready_cpu;		/* the owner if the PMU is ready and has no error, or -1 */
 	int batch_cpu;		/* the owner during a batch, or -1 */
-	bool busy;		/* a read from an NMI or a probe must keep out */
-	bool group_read;
-	u32 free_slots;
-	u64 live;		/* counters that have a slot */
-	u64 due;		/* those of them that this batch has yet to read */
-	u64 joined;		/* counters that have gained a user in this batch */
+	bool group_read;	/* perf is reading a whole group */
+	bool busy;		/* see pcie_pmu_set_busy() */
+	u64 batch;		/* the number of the current or the next batch */
+	bool running;		/* some slot is programmed */
 	struct pcie_pmu_claims claims;
-	struct pcie_pmu_counter counters[PCIE_PMU_MAX_COUNTERS];
+	struct pcie_pmu_claim *slots[PCIE_PMU_MAX_SLOTS];
+	struct irq_work error_irq_work;
 	struct hrtimer poll_timer;
 
-	struct mutex lock;	/* for requests for a state, and the fields below */
-	int cpu;
+	struct mutex lock;	/* guards changes of state, and the fields below */
+	int cpu;		/* the owner */
 	struct hlist_node cpuhp_node;
-	struct irq_work gone_irq_work;
-	struct work_struct gone_work;
+	struct work_struct error_work;
+	struct delayed_work retry_work;
+	unsigned int retry_ms;
+	bool reported_gone;
 	struct xarray ports;
 	struct notifier_block ports_notifier;
 };
 
 #define to_pcie_pmu_core(p) container_of(p, struct pcie_pmu_core, perf)
 
-/* claims.c */
-void pcie_pmu_claims_init(struct pcie_pmu_claims *claims, unsigned int nr_slots);
-int pcie_pmu_claim_get(struct pcie_pmu_claims *claims, const struct pcie_pmu_key *key, int hint);
-int pcie_pmu_claim_for_slot(const struct pcie_pmu_claims *claims, u64 among, unsigned int slot);
-int pcie_pmu_claim_get_fixed(struct pcie_pmu_claims *claims, const struct pcie_pmu_key *key,
-			     int hint, unsigned int slot);
-void pcie_pmu_claim_put(struct pcie_pmu_claims *claims, int claim);
+static inline bool pcie_pmu_is_reachable(struct pcie_pmu_core *core)
+{
+	return core->state != PCIE_PMU_FROZEN && !core->error;
+}
 
-/* slots.c */
-bool pcie_pmu_check_gone(struct pcie_pmu_core *core);
-void pcie_pmu_enter_state(struct pcie_pmu_core *core, enum pcie_pmu_state state);
-void pcie_pmu_reset_slots(struct pcie_pmu_core *core);
-void pcie_pmu_end_batch(struct pcie_pmu_core *core);
-
-static __always_inline void pcie_pmu_set_busy(struct pcie_pmu_core *core, bool busy)
+/*
+ * A sample or a BPF program can read an event from an NMI, a breakpoint or a
+ * probe, in the middle of the core's own work. Such a read backs off while the
+ * core is busy.
+ */
+static inline void pcie_pmu_set_busy(struct pcie_pmu_core *core, bool busy)
 {
 	barrier();
 	WRITE_ONCE(core->busy, busy);
 	barrier();
 }
 
-/*
- * Brings a counter's total up to date. Returns false if the PMU is out of reach,
- * or if that would take a call and this has to be @quick.
- *
- * To reschedule, perf deletes and adds again even the events that stay. Reading
- * only @once in a batch serves both, so no traffic falls between the two.
- */
-static __always_inline bool pcie_pmu_refresh(struct pcie_pmu_core *core,
-					     struct pcie_pmu_counter *cnt, bool once, bool quick)
-{
-	u64 raw, mask;
+/* claims.c */
+void pcie_pmu_init_claims(struct pcie_pmu_claims *claims, unsigned int nr_slots);
+struct pcie_pmu_claim *pcie_pmu_get_claim(struct pcie_pmu_claims *claims, u64 word,
+					  u64 group, int fixed_slot);
+void pcie_pmu_put_claim(struct pcie_pmu_claims *claims, struct pcie_pmu_claim *claim);
 
-	if (!(core->due & cnt->bit))
-		return core->state < PCIE_PMU_FROZEN;
-	if (quick && !cnt->reg)
-		return false;
+/* counters.c */
+bool pcie_pmu_refresh(struct pcie_pmu_core *core, struct pcie_pmu_claim *claim,
+		      unsigned int index, bool once);
+irqreturn_t pcie_pmu_irq(int irq, void *data);
+enum hrtimer_restart pcie_pmu_poll(struct hrtimer *timer);
 
-	raw = likely(cnt->reg) ? readq_relaxed(cnt->reg) :
-				 core->ops->read_counter(core->pmu, cnt->slot, cnt->index);
-	mask = cnt->mask;
-	if (unlikely(raw == mask) && (quick || pcie_pmu_check_gone(core)))
-		return false;
-
-	if (once)
-		core->due ^= cnt->bit;
-	cnt->total += (raw - cnt->raw) & mask;
-	cnt->raw = raw;
-
-	return true;
-}
+/* slots.c */
+void pcie_pmu_sync_slots(struct pcie_pmu_core *core);
+int pcie_pmu_reset_slots(struct pcie_pmu_core *core);
 
 /* event.c */
-void pcie_pmu_set_callbacks(struct pmu *perf);
+void pcie_pmu_init_events(struct pcie_pmu_core *core);
 
 /* state.c */
 void pcie_pmu_init_state(struct pcie_pmu_core *core);
-void pcie_pmu_request_state(struct pcie_pmu_core *core, enum pcie_pmu_state state);
+void pcie_pmu_exit_state(struct pcie_pmu_core *core);
+void pcie_pmu_set_state(struct pcie_pmu_core *core, enum pcie_pmu_state state);
 
 /* cpu.c */
 extern const struct attribute_group pcie_pmu_cpumask_group;
@@ -157,6 +141,6 @@ void pcie_pmu_disown(struct pcie_pmu_core *core);
 
 /* ports.c */
 extern const struct attribute_group pcie_pmu_ports_group;
-int devm_pcie_pmu_watch_ports(struct pcie_pmu_core *core);
+int devm_pcie_pmu_list_ports(struct pcie_pmu_core *core);
 
 #endif /* _PCIE_PMU_CORE_H */

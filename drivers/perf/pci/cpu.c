@@ -7,7 +7,7 @@
 
 #include "core.h"
 
-/* More than any NUMA distance */
+/* This is more than any NUMA distance, so an isolated CPU is always the last choice. */
 #define PCIE_PMU_ISOLATED_COST	256
 
 static ssize_t cpumask_show(struct device *dev, struct device_attribute *attr, char *buf)
@@ -20,7 +20,7 @@ const struct attribute_group pcie_pmu_cpumask_group = {
 	.attrs = (struct attribute *[]) { &dev_attr_cpumask.attr, NULL },
 };
 
-/* Housekeeping CPUs make the best owners, and among them the nearest. */
+/* Reads and rotations interrupt the owner, so the best is the nearest housekeeping CPU. */
 static int pcie_pmu_cpu_cost(struct pcie_pmu_core *core, int cpu)
 {
 	int node = dev_to_node(core->perf.parent);
@@ -45,7 +45,10 @@ static int pcie_pmu_best_cpu(struct pcie_pmu_core *core, int except)
 	return best;
 }
 
-/* New events reach @to before the old ones do, so neither CPU schedules any meanwhile. */
+/*
+ * Newly opened events reach @to before the old ones have left their CPU. The PMU
+ * is suspended meanwhile, so that the two CPUs never use it at once.
+ */
 static void pcie_pmu_migrate(struct pcie_pmu_core *core, int to)
 {
 	int from = core->cpu;
@@ -53,9 +56,9 @@ static void pcie_pmu_migrate(struct pcie_pmu_core *core, int to)
 
 	guard(mutex)(&core->lock);
 
-	ready = READ_ONCE(core->state) == PCIE_PMU_READY;
+	ready = core->state == PCIE_PMU_READY;
 	if (ready)
-		pcie_pmu_request_state(core, PCIE_PMU_SUSPENDED);
+		pcie_pmu_set_state(core, PCIE_PMU_SUSPENDED);
 
 	WRITE_ONCE(core->cpu, to);
 	if (core->pmu->irq && irq_set_affinity(core->pmu->irq, cpumask_of(to)))
@@ -64,21 +67,28 @@ static void pcie_pmu_migrate(struct pcie_pmu_core *core, int to)
 		perf_pmu_migrate_context(&core->perf, from, to);
 
 	if (ready)
-		pcie_pmu_request_state(core, PCIE_PMU_READY);
+		pcie_pmu_set_state(core, PCIE_PMU_READY);
 }
 
-/* Migrating loses traffic, so do it only to return to the node or to spare an isolated CPU. */
+/* A migration loses traffic, so a CPU that is merely nearer is not worth one. */
+static bool pcie_pmu_should_migrate(struct pcie_pmu_core *core, int to)
+{
+	int old = pcie_pmu_cpu_cost(core, core->cpu);
+	int new = pcie_pmu_cpu_cost(core, to);
+
+	if (old >= PCIE_PMU_ISOLATED_COST && new < PCIE_PMU_ISOLATED_COST)
+		return true;
+
+	return new < old && cpu_to_node(to) == dev_to_node(core->perf.parent);
+}
+
 static int pcie_pmu_cpu_online(unsigned int cpu, struct hlist_node *node)
 {
 	struct pcie_pmu_core *core = hlist_entry(node, struct pcie_pmu_core, cpuhp_node);
-	int old, new = pcie_pmu_cpu_cost(core, cpu);
 
 	if (core->cpu < 0)
 		pcie_pmu_migrate(core, pcie_pmu_best_cpu(core, -1));
-
-	old = pcie_pmu_cpu_cost(core, core->cpu);
-	if (new < old && (cpu_to_node(cpu) == dev_to_node(core->perf.parent) ||
-			  (new < PCIE_PMU_ISOLATED_COST && old >= PCIE_PMU_ISOLATED_COST)))
+	else if (pcie_pmu_should_migrate(core, cpu))
 		pcie_pmu_migrate(core, cpu);
 
 	return 0;

@@ -2,135 +2,205 @@
 /*
  * PCIe PMU core: perf's callbacks.
  *
- * No event writes a running counter. Its increases add up in a 64-bit total, and
- * an event counts the difference between two looks at that total.
+ * An event counts how far its counter's total has moved from the event's own
+ * baseline. Events that share a counter therefore cannot disturb each other.
  */
+#include <linux/pci.h>
+#include <linux/pm_runtime.h>
 #include <linux/slab.h>
 
 #include "core.h"
 
-/* Kept in the part of struct hw_perf_event that belongs to the driver. */
+/* The core's part of an event, in perf_event::pmu_private */
 struct pcie_pmu_event {
-	struct pcie_pmu_key key;
-	u64 group;		/* outlives the leader that it was named after */
-	struct pcie_pmu_counter *counter;	/* while it is added */
-	u64 baseline;		/* into that counter's total */
-	u8 claim;		/* the last that it had */
-	u8 slot;		/* that it needs, if the slots are fixed */
-	u8 offset;		/* from its claim to its counter */
+	struct pcie_pmu_encoding encoding;
+	u64 group;			/* the ID of its group's first leader */
+	struct pcie_pmu_claim *claim;	/* valid from add to del */
+	u64 baseline;			/* the counter's total at the last update */
+	struct pci_dev *port;		/* the port that it keeps awake, or NULL */
 };
 
-static_assert(offsetofend(struct pcie_pmu_event, offset) <= offsetof(struct hw_perf_event, flags));
-#define to_pcie_pmu_event(event) ((struct pcie_pmu_event *)&(event)->hw)
-
-static __always_inline int pcie_pmu_claim(struct pcie_pmu_claims *claims,
-					  struct pcie_pmu_event *hw, int hint, bool fixed)
+static struct pcie_pmu_claim *pcie_pmu_claim_for(struct pcie_pmu_core *core,
+						 struct pcie_pmu_claims *claims,
+						 const struct pcie_pmu_event *priv)
 {
-	return fixed ? pcie_pmu_claim_get_fixed(claims, &hw->key, hint, hw->slot) :
-		       pcie_pmu_claim_get(claims, &hw->key, hint);
+	const struct pcie_pmu_encoding *encoding = &priv->encoding;
+
+	return pcie_pmu_get_claim(claims, encoding->word, encoding->triggered ? priv->group : 0,
+				  core->pmu->fixed_slots ? encoding->slot : -1);
 }
 
-/* Whether @member can be scheduled beside those that @claims already has. */
-static bool pcie_pmu_member_fits(struct pmu *perf, struct pcie_pmu_claims *claims,
+static bool pcie_pmu_member_fits(struct pcie_pmu_core *core, struct pcie_pmu_claims *claims,
 				 struct perf_event *member)
 {
-	if (member->pmu != perf)
+	if (member->pmu != &core->perf)
 		return is_software_event(member);
 
-	return pcie_pmu_claim(claims, to_pcie_pmu_event(member), 0,
-			      to_pcie_pmu_core(perf)->pmu->fixed_slots) >= 0;
+	return pcie_pmu_claim_for(core, claims, member->pmu_private);
 }
 
-static int pcie_pmu_validate_group(struct pcie_pmu_core *core, struct perf_event *event)
+/* Checks that the group of @leader, with @newcomer in it, would fit an idle PMU. */
+static int pcie_pmu_validate_group(struct pcie_pmu_core *core, struct perf_event *leader,
+				   const struct pcie_pmu_event *newcomer)
 {
 	struct pcie_pmu_claims *claims __free(kfree) =
-		kzalloc_node(sizeof(*claims), GFP_KERNEL, NUMA_NO_NODE);
-	struct perf_event *sibling, *leader = event->group_leader;
+		kmalloc_node(sizeof(*claims), GFP_KERNEL, NUMA_NO_NODE);
+	struct perf_event *sibling;
 
 	if (!claims)
 		return -ENOMEM;
 
-	pcie_pmu_claims_init(claims, core->pmu->nr_slots);
+	pcie_pmu_init_claims(claims, core->pmu->nr_slots);
+	if (!pcie_pmu_member_fits(core, claims, leader))
+		return -EINVAL;
+
 	for_each_sibling_event(sibling, leader)
-		if (!pcie_pmu_member_fits(event->pmu, claims, sibling))
+		if (!pcie_pmu_member_fits(core, claims, sibling))
 			return -EINVAL;
 
-	return pcie_pmu_member_fits(event->pmu, claims, leader) &&
-	       pcie_pmu_member_fits(event->pmu, claims, event) ? 0 : -EINVAL;
+	return pcie_pmu_claim_for(core, claims, newcomer) ? 0 : -EINVAL;
+}
+
+/* A group outlives its leader: a sibling takes over, and passes the old ID on to newcomers. */
+static u64 pcie_pmu_group_id(struct perf_event *event)
+{
+	struct perf_event *leader = event->group_leader;
+	struct pcie_pmu_event *priv = leader->pmu_private;
+
+	return leader != event && leader->pmu == event->pmu ? priv->group : leader->id;
+}
+
+static void pcie_pmu_event_destroy(struct perf_event *event)
+{
+	struct pcie_pmu_event *priv = event->pmu_private;
+
+	if (priv->port) {
+		pm_runtime_put(&priv->port->dev);
+		pci_dev_put(priv->port);
+	}
+	kfree(priv);
 }
 
 static int pcie_pmu_event_init(struct perf_event *event)
 {
 	struct pcie_pmu_core *core = to_pcie_pmu_core(event->pmu);
-	struct pcie_pmu_event *hw = to_pcie_pmu_event(event);
-	struct perf_event *leader = event->group_leader;
-	struct pcie_pmu_encoding encoding = {};
+	struct pcie_pmu *pmu = core->pmu;
+	struct pcie_pmu_event priv = { .port = pmu->port };
 	int ret;
 
 	if (event->attr.type != event->pmu->type)
 		return -ENOENT;
 	if (is_sampling_event(event) || event->attach_state & PERF_ATTACH_TASK)
 		return -EOPNOTSUPP;
-	if (READ_ONCE(core->state) == PCIE_PMU_GONE)
+	if (READ_ONCE(core->error) == -ENODEV)
 		return -ENODEV;
 
-	ret = core->ops->encode(core->pmu, &event->attr, &encoding);
+	ret = pmu->ops->encode(pmu, &event->attr, &priv.encoding);
 	if (ret)
 		return ret;
-	if (encoding.counter >= core->nr_counters || encoding.slot >= core->pmu->nr_slots)
+	if (priv.encoding.counter >= PCIE_PMU_SLOT_COUNTERS || priv.encoding.slot >= pmu->nr_slots)
 		return -EINVAL;
 
-	/* A leader that was a sibling once keeps the name of its first group. */
-	if (leader != event && leader->pmu == event->pmu)
-		hw->group = to_pcie_pmu_event(leader)->group;
-	else
-		hw->group = leader->id;
+	priv.group = pcie_pmu_group_id(event);
+	if (event->group_leader != event) {
+		ret = pcie_pmu_validate_group(core, event->group_leader, &priv);
+		if (ret)
+			return ret;
+	}
 
-	hw->key = (struct pcie_pmu_key) { encoding.word, encoding.triggered ? hw->group : 0 };
-	hw->slot = encoding.slot;
-	hw->offset = encoding.counter * core->claims.size;
+	event->pmu_private = kmemdup(&priv, sizeof(priv), GFP_KERNEL);
+	if (!event->pmu_private)
+		return -ENOMEM;
 
-	/* An NMI can read an event just before it is added. */
+	/*
+	 * A port that sleeps may lose its counters. Waking it cannot wait until
+	 * add, which runs with interrupts off.
+	 */
+	if (priv.port) {
+		pci_dev_get(priv.port);
+		pm_runtime_get_sync(&priv.port->dev);
+	}
+
+	event->destroy = pcie_pmu_event_destroy;
 	event->hw.state = PERF_HES_STOPPED;
 	event->cpu = READ_ONCE(core->cpu);
 
-	return leader == event ? 0 : pcie_pmu_validate_group(core, event);
+	return 0;
 }
 
-/* Returns whether the count is up to date. If it is not, a @quick call has changed nothing. */
-static __always_inline bool pcie_pmu_update(struct pcie_pmu_core *core, struct perf_event *event,
-					    bool once, bool quick)
+/* Adds to an event's count what its counter has gained. The core must be marked as busy. */
+static void pcie_pmu_update(struct pcie_pmu_core *core, struct perf_event *event, bool once)
 {
-	struct pcie_pmu_event *hw = to_pcie_pmu_event(event);
-	bool done;
+	struct pcie_pmu_event *priv = event->pmu_private;
+	u64 total;
 
-	pcie_pmu_set_busy(core, true);
-	done = !event->hw.state && pcie_pmu_refresh(core, hw->counter, once, quick);
-	if (likely(done)) {
-		u64 gain = hw->counter->total - hw->baseline;
+	/* An NMI can read an event just before its add. A lost event waits for its next add. */
+	if (event->hw.state & (PERF_HES_STOPPED | PERF_HES_LOST))
+		return;
 
-		hw->baseline += gain;
-		local64_add(gain, &event->count);
-	} else if (!quick && !event->hw.state) {
-		event->hw.state = PERF_HES_LOST;
+	if (!pcie_pmu_refresh(core, priv->claim, priv->encoding.counter, once)) {
+		event->hw.state |= PERF_HES_LOST;
+		return;
 	}
-	pcie_pmu_set_busy(core, false);
 
-	return done;
+	total = priv->claim->counters[priv->encoding.counter].total;
+	local64_add(total - priv->baseline, &event->count);
+	priv->baseline = total;
 }
 
-static noinline void pcie_pmu_read_slowly(struct pcie_pmu_core *core, struct perf_event *event)
-{
-	pcie_pmu_update(core, event, core->group_read, false);
-}
-
-static __flatten void pcie_pmu_read(struct perf_event *event)
+static void pcie_pmu_read(struct perf_event *event)
 {
 	struct pcie_pmu_core *core = to_pcie_pmu_core(event->pmu);
 
-	/* If a sample or BPF has interrupted the core, it gets the count as it stands. */
-	if (!core->busy && !pcie_pmu_update(core, event, core->group_read, true))
-		pcie_pmu_read_slowly(core, event);
+	/* A read that has interrupted the core gets the count as it stands. */
+	if (READ_ONCE(core->busy))
+		return;
+
+	pcie_pmu_set_busy(core, true);
+	pcie_pmu_update(core, event, core->group_read);
+	pcie_pmu_set_busy(core, false);
+}
+
+static int pcie_pmu_add(struct perf_event *event, int flags)
+{
+	struct pcie_pmu_core *core = to_pcie_pmu_core(event->pmu);
+	struct pcie_pmu_event *priv = event->pmu_private;
+	struct pcie_pmu_counter *counter;
+
+	priv->claim = pcie_pmu_claim_for(core, &core->claims, priv);
+	if (!priv->claim)
+		return -EAGAIN;
+
+	WRITE_ONCE(core->batch_cpu, event->cpu);
+	counter = &priv->claim->counters[priv->encoding.counter];
+	counter->used = true;
+
+	/* What the counter has gained so far belongs to its other users. */
+	pcie_pmu_set_busy(core, true);
+	pcie_pmu_refresh(core, priv->claim, priv->encoding.counter, true);
+	priv->baseline = counter->total;
+	event->hw.state = 0;
+	pcie_pmu_set_busy(core, false);
+
+	perf_event_update_userpage(event);
+
+	return 0;
+}
+
+static void pcie_pmu_del(struct perf_event *event, int flags)
+{
+	struct pcie_pmu_core *core = to_pcie_pmu_core(event->pmu);
+	struct pcie_pmu_event *priv = event->pmu_private;
+
+	WRITE_ONCE(core->batch_cpu, event->cpu);
+
+	pcie_pmu_set_busy(core, true);
+	pcie_pmu_update(core, event, true);
+	event->hw.state |= PERF_HES_STOPPED;
+	pcie_pmu_set_busy(core, false);
+
+	pcie_pmu_put_claim(&core->claims, priv->claim);
+	perf_event_update_userpage(event);
 }
 
 /*
@@ -141,72 +211,36 @@ static void pcie_pmu_keep_counting(struct perf_event *event, int flags)
 {
 }
 
-static __always_inline int pcie_pmu_join(struct perf_event *event, bool fixed)
-{
-	struct pcie_pmu_core *core = to_pcie_pmu_core(event->pmu);
-	struct pcie_pmu_event *hw = to_pcie_pmu_event(event);
-	int claim = pcie_pmu_claim(&core->claims, hw, hw->claim, fixed);
-	struct pcie_pmu_counter *cnt;
-
-	if (claim < 0)
-		return claim;
-
-	pcie_pmu_set_busy(core, true);
-	WRITE_ONCE(core->batch_cpu, event->cpu);
-	hw->claim = claim;
-	cnt = core->counters + claim + hw->offset;
-	hw->counter = cnt;
-	core->joined |= cnt->bit;
-	pcie_pmu_refresh(core, cnt, true, false);
-	hw->baseline = cnt->total;
-	event->hw.state = 0;
-	pcie_pmu_set_busy(core, false);
-
-	if (READ_ONCE(event->rb))
-		perf_event_update_userpage(event);
-
-	return 0;
-}
-
-static __flatten int pcie_pmu_add(struct perf_event *event, int flags)
-{
-	return pcie_pmu_join(event, false);
-}
-
-static __flatten int pcie_pmu_add_fixed(struct perf_event *event, int flags)
-{
-	return pcie_pmu_join(event, true);
-}
-
-static __flatten void pcie_pmu_del(struct perf_event *event, int flags)
-{
-	struct pcie_pmu_core *core = to_pcie_pmu_core(event->pmu);
-
-	WRITE_ONCE(core->batch_cpu, event->cpu);
-	pcie_pmu_update(core, event, true, false);
-	event->hw.state |= PERF_HES_STOPPED;
-	pcie_pmu_claim_put(&core->claims, to_pcie_pmu_event(event)->claim);
-	if (READ_ONCE(event->rb))
-		perf_event_update_userpage(event);
-}
-
-/* Unlike a failed add, this leaves pinned events out of the error state. */
+/*
+ * Keeps perf from adding events while the PMU cannot count. Failing the add
+ * instead would put pinned events into the error state for good.
+ */
 static bool pcie_pmu_filter(struct pmu *perf, int cpu)
 {
 	return cpu != READ_ONCE(to_pcie_pmu_core(perf)->ready_cpu);
 }
 
-/* Former owners go on calling this too, and must not end the owner's batch. */
+/* perf calls this when it has finished adding and deleting events, which ends the batch. */
 static void pcie_pmu_enable(struct pmu *perf)
 {
-	if (READ_ONCE(to_pcie_pmu_core(perf)->batch_cpu) == smp_processor_id())
-		pcie_pmu_end_batch(to_pcie_pmu_core(perf));
+	struct pcie_pmu_core *core = to_pcie_pmu_core(perf);
+
+	/* perf also calls it on CPUs that used to own the PMU. */
+	if (READ_ONCE(core->batch_cpu) != smp_processor_id())
+		return;
+
+	pcie_pmu_set_busy(core, true);
+	pcie_pmu_sync_slots(core);
+	core->batch++;
+	WRITE_ONCE(core->batch_cpu, -1);
+	pcie_pmu_set_busy(core, false);
 }
 
-/* A group is added within a batch. A group read is a batch of its own. */
+/* Reading a group is a batch too, so members that share a counter cost one access. */
 static void pcie_pmu_start_txn(struct pmu *perf, unsigned int flags)
 {
-	to_pcie_pmu_core(perf)->group_read = flags == PERF_PMU_TXN_READ;
+	if (flags == PERF_PMU_TXN_READ)
+		to_pcie_pmu_core(perf)->group_read = true;
 }
 
 static int pcie_pmu_commit_txn(struct pmu *perf)
@@ -215,21 +249,26 @@ static int pcie_pmu_commit_txn(struct pmu *perf)
 
 	if (core->group_read) {
 		core->group_read = false;
-		core->due = core->state < PCIE_PMU_FROZEN ? core->live : 0;
+		core->batch++;
 	}
 
 	return 0;
 }
 
-/* Counters run on while perf reschedules, and it rolls back a group by itself. */
+/* The counters run on while perf reschedules, and perf deletes a group that it cannot add. */
 static void pcie_pmu_nop(struct pmu *perf)
 {
 }
 
-void pcie_pmu_set_callbacks(struct pmu *perf)
+void pcie_pmu_init_events(struct pcie_pmu_core *core)
 {
+	struct pmu *perf = &core->perf;
+
+	core->batch = 1;	/* so that no new counter counts as read */
+	core->batch_cpu = -1;
+
 	perf->event_init = pcie_pmu_event_init;
-	perf->add = to_pcie_pmu_core(perf)->pmu->fixed_slots ? pcie_pmu_add_fixed : pcie_pmu_add;
+	perf->add = pcie_pmu_add;
 	perf->del = pcie_pmu_del;
 	perf->start = pcie_pmu_keep_counting;
 	perf->stop = pcie_pmu_keep_counting;

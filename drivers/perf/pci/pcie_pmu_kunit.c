@@ -34,11 +34,11 @@ struct fake_pmu {
 	struct perf_event_context ctx;
 	struct kunit *test;
 	struct fake_slot slots[FAKE_SLOTS];
-	u64 mask;
 	u64 last_id;
 	unsigned int disable_count;
 	bool running;
 	bool dead;
+	bool cleared;		/* reads fail until the next reset */
 	/* Traffic that arrives right after each read */
 	u64 racing_traffic;
 	/* An event that is read in the middle of each access, as by an NMI */
@@ -80,12 +80,18 @@ static u64 fake_port_mask(struct pcie_pmu *pmu, struct pci_dev *port)
 	return 0;
 }
 
-static void fake_reset(struct pcie_pmu *pmu)
+static int fake_reset(struct pcie_pmu *pmu)
 {
 	struct fake_pmu *fake = to_fake(pmu);
 
+	if (READ_ONCE(fake->dead))
+		return -ENODEV;
+
 	fake->running = false;
+	fake->cleared = false;
 	memset(fake->slots, 0, sizeof(fake->slots));
+
+	return 0;
 }
 
 static void fake_start(struct pcie_pmu *pmu)
@@ -111,7 +117,7 @@ static void fake_program_slot(struct pcie_pmu *pmu, unsigned int slot, u64 word)
 		return;
 	}
 	/* Close to the top, so that nearly every test sees a wrap. */
-	fake->slots[slot] = (struct fake_slot) { word, { fake->mask - 5, fake->mask - 1 } };
+	fake->slots[slot] = (struct fake_slot) { word, { U64_MAX - 5, U64_MAX - 1 } };
 }
 
 static void fake_free_slot(struct pcie_pmu *pmu, unsigned int slot, u64 word)
@@ -123,11 +129,12 @@ static void fake_free_slot(struct pcie_pmu *pmu, unsigned int slot, u64 word)
 	fake->slots[slot].word = 0;
 }
 
-static u64 fake_read_counter(struct pcie_pmu *pmu, unsigned int slot, unsigned int counter)
+static int fake_read_counter(struct pcie_pmu *pmu, unsigned int slot, unsigned int counter,
+			     u64 *value)
 {
 	struct fake_pmu *fake = to_fake(pmu);
-	u64 value = fake->slots[slot].value[counter] & fake->mask;
 
+	*value = fake->slots[slot].value[counter];
 	fake->reads++;
 	fake->misuses += !fake->slots[slot].word;
 	if (fake->racing_traffic)
@@ -135,12 +142,10 @@ static u64 fake_read_counter(struct pcie_pmu *pmu, unsigned int slot, unsigned i
 	if (fake->sampled)
 		fake->sampled->pmu->read(fake->sampled);
 
-	return fake->dead ? fake->mask : value;
-}
+	if (fake->dead)
+		return -ENODEV;
 
-static bool fake_is_gone(struct pcie_pmu *pmu)
-{
-	return to_fake(pmu)->dead;
+	return fake->cleared ? -EIO : 0;
 }
 
 static const struct pcie_pmu_ops fake_ops = {
@@ -152,7 +157,6 @@ static const struct pcie_pmu_ops fake_ops = {
 	.program_slot = fake_program_slot,
 	.free_slot = fake_free_slot,
 	.read_counter = fake_read_counter,
-	.is_gone = fake_is_gone,
 };
 
 static struct pmu *perf_of(struct fake_pmu *fake)
@@ -186,6 +190,13 @@ static struct perf_event *software_leader(struct fake_pmu *fake)
 	return event;
 }
 
+static void destroy_event(void *data)
+{
+	struct perf_event *event = data;
+
+	event->destroy(event);
+}
+
 static int init_event(struct fake_pmu *fake, struct perf_event *event)
 {
 	int ret;
@@ -198,7 +209,7 @@ static int init_event(struct fake_pmu *fake, struct perf_event *event)
 	if (event->group_leader != event)
 		list_add_tail(&event->sibling_list, &event->group_leader->sibling_list);
 
-	return 0;
+	return kunit_add_action_or_reset(fake->test, destroy_event, event);
 }
 
 static struct perf_event *open_event(struct fake_pmu *fake, u64 config, struct perf_event *leader)
@@ -267,7 +278,7 @@ static u64 count(struct perf_event *event)
 	return final_count(event);
 }
 
-static struct fake_pmu *alloc_fake(struct kunit *test, unsigned int counter_bits)
+static struct fake_pmu *alloc_fake(struct kunit *test)
 {
 	static struct attribute *no_attrs[] = { NULL };
 	static const struct attribute_group events = { .name = "events", .attrs = no_attrs };
@@ -275,13 +286,11 @@ static struct fake_pmu *alloc_fake(struct kunit *test, unsigned int counter_bits
 
 	KUNIT_ASSERT_NOT_NULL(test, fake);
 	fake->test = test;
-	fake->mask = GENMASK_ULL(counter_bits - 1, 0);
 	mutex_init(&fake->ctx.mutex);
 	fake->pmu = (struct pcie_pmu) {
 		.name = "pcie_pmu_fake",
 		.ops = &fake_ops,
 		.nr_slots = FAKE_SLOTS,
-		.counter_bits = counter_bits,
 		.events = &events,
 	};
 
@@ -297,19 +306,9 @@ static int register_fake(struct fake_pmu *fake, const char *device_name)
 	return devm_pcie_pmu_register(dev, &fake->pmu);
 }
 
-static const unsigned int counter_widths[] = { 64, 32 };
-
-static void describe_width(const unsigned int *bits, char *desc)
-{
-	snprintf(desc, KUNIT_PARAM_DESC_SIZE, "%u-bit counters", *bits);
-}
-
-KUNIT_ARRAY_PARAM(width, counter_widths, describe_width);
-
 static int pcie_pmu_test_init(struct kunit *test)
 {
-	const unsigned int *bits = test->param_value;
-	struct fake_pmu *fake = alloc_fake(test, bits ? *bits : 64);
+	struct fake_pmu *fake = alloc_fake(test);
 
 	test->priv = fake;
 
@@ -360,15 +359,17 @@ static void second_user_has_own_baseline_and_writes_nothing(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, fake->writes, 0);
 }
 
-static void counts_outgrow_the_counter(struct kunit *test)
+static void companion_joins_a_running_slot(struct kunit *test)
 {
 	struct fake_pmu *fake = test->priv;
-	struct perf_event *event = run_event(fake, 1, NULL);
+	struct perf_event *companion;
 
-	for (u64 i = 1; i <= 5; i++) {
-		traffic(fake, 1, U32_MAX);
-		KUNIT_EXPECT_EQ(test, count(event), i * U32_MAX);
-	}
+	run_event(fake, 1, NULL);
+	KUNIT_EXPECT_EQ(test, fake->reads, 1);
+	traffic(fake, 1, 100);
+	companion = run_event(fake, 1 | COMPANION, NULL);
+	traffic(fake, 1, 100);
+	KUNIT_EXPECT_EQ(test, count(companion), 1);
 }
 
 static void trigger_is_shared_only_within_its_group(struct kunit *test)
@@ -579,7 +580,7 @@ static void idle_slot_is_kept_until_it_is_needed(struct kunit *test)
 	/* A trigger has to be armed again, so it is programmed each time. */
 	visitor = open_event(fake, 2 | TRIGGER, NULL);
 	fake->programs = 0;
-	for (int i = 1; i <= 2 * PCIE_PMU_MAX_CLAIMS; i++) {
+	for (int i = 1; i <= 4 * FAKE_SLOTS; i++) {
 		KUNIT_EXPECT_EQ(test, add(fake, visitor), 0);
 		del(fake, visitor);
 		KUNIT_EXPECT_EQ(test, fake->programs, i);
@@ -629,18 +630,6 @@ static void bad_events_get_their_errno(struct kunit *test)
 
 	event->attr.type = PERF_TYPE_RAW;
 	KUNIT_EXPECT_EQ(test, init_event(fake, event), -ENOENT);
-}
-
-static void all_ones_is_a_count_while_the_device_answers(struct kunit *test)
-{
-	struct fake_pmu *fake = test->priv;
-	struct perf_event *event = run_event(fake, 1, NULL);
-	u64 to_the_top = fake->mask - fake->slots[0].value[0];
-
-	traffic(fake, 1, to_the_top);
-	KUNIT_EXPECT_EQ(test, count(event), to_the_top);
-	traffic(fake, 1, 1);
-	KUNIT_EXPECT_EQ(test, count(event), to_the_top + 1);
 }
 
 KUNIT_DEFINE_ACTION_WRAPPER(release_counter, perf_event_release_kernel, struct perf_event *);
@@ -730,60 +719,95 @@ static void dead_device_keeps_count_and_running_time(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, init_event(fake, alloc_event(fake, 1, NULL)), -ENODEV);
 	KUNIT_EXPECT_EQ(test, pcie_pmu_resume(&fake->pmu), -ENODEV);
 
-	fake->dead = false;
+	WRITE_ONCE(fake->dead, false);
 	KUNIT_EXPECT_EQ(test, pcie_pmu_resume(&fake->pmu), 0);
 	traffic(fake, 1, 200);
 	expect(test, event, 210, true);
+}
 
+/* Makes the core's next attempt to restart the PMU now, instead of waiting for it. */
+static void retry_now(struct fake_pmu *fake)
+{
+	struct pcie_pmu_core *core = fake->pmu.core;
+
+	while (irq_work_is_busy(&core->error_irq_work))
+		fsleep(USEC_PER_MSEC);
+	flush_work(&core->error_work);
+	flush_delayed_work(&core->retry_work);
+}
+
+static void device_that_comes_back_counts_again(struct kunit *test)
+{
+	struct fake_pmu *fake = test->priv;
+	struct perf_event *event = open_counter(fake, 1);
+
+	fake->dead = true;
+	expect(test, event, 0, false);
+	retry_now(fake);
+	expect(test, event, 0, false);
+
+	WRITE_ONCE(fake->dead, false);
+	retry_now(fake);
+	traffic(fake, 1, 200);
+	expect(test, event, 200, true);
+}
+
+static void suspended_or_abandoned_device_is_not_restarted(struct kunit *test)
+{
+	struct fake_pmu *fake = test->priv;
+	struct perf_event *event = open_counter(fake, 1);
+
+	fake->dead = true;
+	expect(test, event, 0, false);
+	pcie_pmu_suspend(&fake->pmu);
+	fake->dead = false;
+	retry_now(fake);
+	expect(test, event, 0, false);
+
+	KUNIT_EXPECT_EQ(test, pcie_pmu_resume(&fake->pmu), 0);
 	pcie_pmu_mark_gone(&fake->pmu);
+	retry_now(fake);
 	KUNIT_EXPECT_EQ(test, event->state, PERF_EVENT_STATE_INACTIVE);
+	KUNIT_EXPECT_EQ(test, init_event(fake, alloc_event(fake, 1, NULL)), -ENODEV);
 }
 
-static unsigned int unlike_counter_width(struct pcie_pmu *pmu, unsigned int slot,
-					 unsigned int counter)
+static void lost_counts_show_in_the_running_time(struct kunit *test)
 {
-	return slot ? 16 : 64;
+	struct fake_pmu *fake = test->priv;
+	struct perf_event *stays = open_counter(fake, 1), *disabled = open_counter(fake, 2);
+	u64 running = disabled->total_time_running;
+
+	traffic(fake, 1, 10);
+	expect(test, stays, 10, true);
+
+	traffic(fake, 1, 50);
+	fake->cleared = true;
+	perf_event_disable(disabled);
+	KUNIT_EXPECT_EQ(test, disabled->total_time_running, running);
+	KUNIT_EXPECT_EQ(test, init_event(fake, alloc_event(fake, 1, NULL)), 0);
+
+	retry_now(fake);
+	traffic(fake, 1, 200);
+	expect(test, stays, 210, true);
 }
 
-static u64 unlike_read_counter(struct pcie_pmu *pmu, unsigned int slot, unsigned int counter)
+/* Replaces the test's PMU with one whose slots are fixed. */
+static struct fake_pmu *use_fixed_slots(struct kunit *test, unsigned int poll_ms)
 {
-	return fake_read_counter(pmu, slot, counter) & (slot ? U16_MAX : U64_MAX);
-}
+	struct fake_pmu *fake = alloc_fake(test);
 
-/* Only slot 2 is ever set back. */
-static bool unlike_rewind(struct pcie_pmu *pmu, unsigned int slot, unsigned int counter, u64 value)
-{
-	if (slot == 2)
-		to_fake(pmu)->slots[slot].value[counter] = 0;
-
-	return slot == 2;
-}
-
-/* Replaces the test's PMU with one whose slots are fixed, and have one counter each. */
-static struct fake_pmu *use_unlike_slots(struct kunit *test, unsigned int poll_ms)
-{
-	struct pcie_pmu_ops *ops = kunit_kzalloc(test, sizeof(*ops), GFP_KERNEL);
-	struct fake_pmu *fake = alloc_fake(test, 64);
-
-	KUNIT_ASSERT_NOT_NULL(test, ops);
-	*ops = fake_ops;
-	ops->counter_width = unlike_counter_width;
-	ops->read_counter = unlike_read_counter;
-	ops->rewind = unlike_rewind;
-	fake->pmu.ops = ops;
-	fake->pmu.name = "pcie_pmu_unlike";
-	fake->pmu.nr_counters = 1;
+	fake->pmu.name = "pcie_pmu_fixed";
 	fake->pmu.fixed_slots = true;
 	fake->pmu.poll_ms = poll_ms;
 	test->priv = fake;
-	KUNIT_ASSERT_EQ(test, register_fake(fake, "pcie_pmu_unlike"), 0);
+	KUNIT_ASSERT_EQ(test, register_fake(fake, "pcie_pmu_fixed"), 0);
 
 	return fake;
 }
 
 static void fixed_slot_takes_one_word_at_a_time(struct kunit *test)
 {
-	struct fake_pmu *fake = use_unlike_slots(test, 0);
+	struct fake_pmu *fake = use_fixed_slots(test, 0);
 	struct perf_event *idle = run_event(fake, 0x01, NULL);
 	struct perf_event *stays = run_event(fake, 0x11, NULL);
 	struct perf_event *first = run_event(fake, 0x21, NULL);
@@ -805,7 +829,7 @@ static void fixed_slot_takes_one_word_at_a_time(struct kunit *test)
 
 static void group_needs_each_fixed_slot_once(struct kunit *test)
 {
-	struct fake_pmu *fake = use_unlike_slots(test, 0);
+	struct fake_pmu *fake = use_fixed_slots(test, 0);
 	struct perf_event *leader = open_event(fake, 0x11, NULL);
 
 	open_event(fake, 0x11, leader);
@@ -813,19 +837,6 @@ static void group_needs_each_fixed_slot_once(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, init_event(fake, alloc_event(fake, 0x12, leader)), -EINVAL);
 	KUNIT_EXPECT_EQ(test, init_event(fake, alloc_event(fake, 0x22, leader)), -EINVAL);
 	KUNIT_EXPECT_EQ(test, init_event(fake, alloc_event(fake, 0x31, NULL)), -EINVAL);
-	KUNIT_EXPECT_EQ(test, init_event(fake, alloc_event(fake, 1 | COMPANION, NULL)), -EINVAL);
-}
-
-static void counters_have_their_own_widths(struct kunit *test)
-{
-	struct fake_pmu *fake = use_unlike_slots(test, 0);
-	struct perf_event *wide = run_event(fake, 0x01, NULL);
-	struct perf_event *narrow = run_event(fake, 0x11, NULL);
-
-	traffic(fake, 0x01, BIT_ULL(40));
-	traffic(fake, 0x11, 1000);
-	KUNIT_EXPECT_EQ(test, count(wide), BIT_ULL(40));
-	KUNIT_EXPECT_EQ(test, count(narrow), 1000);
 }
 
 static bool is_polled(struct fake_pmu *fake)
@@ -838,30 +849,24 @@ static bool is_polled(struct fake_pmu *fake)
 	return READ_ONCE(fake->reads) != reads;
 }
 
-static void polling_outruns_a_wrap_and_ends(struct kunit *test)
+static void polling_lasts_while_slots_are_programmed(struct kunit *test)
 {
-	struct fake_pmu *fake = use_unlike_slots(test, 1);
-	struct perf_event *wraps = open_counter(fake, 0x11);
-	struct perf_event *rewound = open_counter(fake, 0x21);
+	struct fake_pmu *fake = use_fixed_slots(test, 1);
+	struct perf_event *event = open_counter(fake, 0x11);
 
 	for (int i = 0; i < 3; i++) {
-		scoped_guard(irqsave) {
-			traffic(fake, 0x11, 50000);
-			traffic(fake, 0x21, 50000);
-		}
+		scoped_guard(irqsave)
+			traffic(fake, 0x11, 50);
 		KUNIT_ASSERT_TRUE(test, is_polled(fake));
-		KUNIT_EXPECT_EQ(test, fake->slots[2].value[0], 0);
 	}
-	expect(test, wraps, 150000, true);
-	expect(test, rewound, 150000, true);
+	expect(test, event, 150, true);
 
 	pcie_pmu_suspend(&fake->pmu);
 	KUNIT_EXPECT_FALSE(test, hrtimer_active(&fake->pmu.core->poll_timer));
 	KUNIT_EXPECT_EQ(test, pcie_pmu_resume(&fake->pmu), 0);
 	KUNIT_EXPECT_TRUE(test, is_polled(fake));
 
-	perf_event_disable(wraps);
-	perf_event_disable(rewound);
+	perf_event_disable(event);
 	KUNIT_EXPECT_FALSE(test, is_polled(fake));
 	KUNIT_EXPECT_FALSE(test, hrtimer_active(&fake->pmu.core->poll_timer));
 }
@@ -877,28 +882,24 @@ static void events_need_no_formats(struct kunit *test)
 
 static void bad_pmus_are_refused(struct kunit *test)
 {
-	struct fake_pmu *other = alloc_fake(test, 64);
+	struct fake_pmu *other = alloc_fake(test);
 
 	KUNIT_EXPECT_EQ(test, register_fake(other, "pcie_pmu_twin"), -EEXIST);
 
-	other = alloc_fake(test, 64);
-	other->pmu.nr_slots = PCIE_PMU_MAX_SLOTS / PCIE_PMU_SLOT_COUNTERS + 1;
+	other = alloc_fake(test);
+	other->pmu.nr_slots = PCIE_PMU_MAX_SLOTS + 1;
 	KUNIT_EXPECT_EQ(test, register_fake(other, "pcie_pmu_large"), -EINVAL);
 
-	other = alloc_fake(test, 64);
-	other->pmu.ops = &(const struct pcie_pmu_ops) {};
-	KUNIT_EXPECT_EQ(test, register_fake(other, "pcie_pmu_unreadable"), -EINVAL);
-
-	other = alloc_fake(test, 64);
+	other = alloc_fake(test);
 	other->pmu.name = "pcie_pmu_dead";
 	other->dead = true;
 	KUNIT_EXPECT_EQ(test, register_fake(other, "pcie_pmu_dead"), -ENODEV);
 }
 
 static struct kunit_case pcie_pmu_test_cases[] = {
-	KUNIT_CASE_PARAM(pair_shares_a_slot_and_stops_separately, width_gen_params),
-	KUNIT_CASE_PARAM(second_user_has_own_baseline_and_writes_nothing, width_gen_params),
-	KUNIT_CASE_PARAM(counts_outgrow_the_counter, width_gen_params),
+	KUNIT_CASE(pair_shares_a_slot_and_stops_separately),
+	KUNIT_CASE(second_user_has_own_baseline_and_writes_nothing),
+	KUNIT_CASE(companion_joins_a_running_slot),
 	KUNIT_CASE(trigger_is_shared_only_within_its_group),
 	KUNIT_CASE(rescheduling_loses_nothing_and_writes_nothing),
 	KUNIT_CASE(newcomer_displaces_only_one),
@@ -912,14 +913,15 @@ static struct kunit_case pcie_pmu_test_cases[] = {
 	KUNIT_CASE(idle_slot_is_kept_until_it_is_needed),
 	KUNIT_CASE(group_is_refused_only_if_it_cannot_fit),
 	KUNIT_CASE(bad_events_get_their_errno),
-	KUNIT_CASE_PARAM(all_ones_is_a_count_while_the_device_answers, width_gen_params),
 	KUNIT_CASE(suspend_saves_counts_and_shows_the_gap),
 	KUNIT_CASE(frozen_pmu_gets_no_access),
-	KUNIT_CASE_PARAM(dead_device_keeps_count_and_running_time, width_gen_params),
+	KUNIT_CASE(dead_device_keeps_count_and_running_time),
+	KUNIT_CASE(device_that_comes_back_counts_again),
+	KUNIT_CASE(suspended_or_abandoned_device_is_not_restarted),
+	KUNIT_CASE(lost_counts_show_in_the_running_time),
 	KUNIT_CASE(fixed_slot_takes_one_word_at_a_time),
 	KUNIT_CASE(group_needs_each_fixed_slot_once),
-	KUNIT_CASE(counters_have_their_own_widths),
-	KUNIT_CASE(polling_outruns_a_wrap_and_ends),
+	KUNIT_CASE(polling_lasts_while_slots_are_programmed),
 	KUNIT_CASE(events_need_no_formats),
 	KUNIT_CASE(bad_pmus_are_refused),
 	{}

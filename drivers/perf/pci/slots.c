@@ -2,152 +2,130 @@
 /*
  * PCIe PMU core: keeping the hardware's slots in step with the claims.
  *
- * Changing a slot stops them all, and every user loses that traffic. So a slot
- * with no users runs on, until another claim needs it or the whole PMU is idle.
+ * A slot can only be changed while the whole PMU is stopped, and every event
+ * misses the traffic of that moment. So a slot that has no users runs on, until
+ * another claim needs it or the whole PMU is idle.
  */
 #include "core.h"
 
-/* No group has this ID, so no event can join a claim that has it. */
-#define PCIE_PMU_NO_GROUP	U64_MAX
-
-void pcie_pmu_enter_state(struct pcie_pmu_core *core, enum pcie_pmu_state state)
+static void pcie_pmu_stop(struct pcie_pmu_core *core)
 {
-	if (state == PCIE_PMU_GONE && core->state != state)
-		irq_work_queue(&core->gone_irq_work);
-
-	WRITE_ONCE(core->state, state);
-	WRITE_ONCE(core->ready_cpu, state == PCIE_PMU_READY ? smp_processor_id() : -1);
-	core->due = state < PCIE_PMU_FROZEN ? core->live : 0;
+	if (core->running && core->pmu->ops->stop)
+		core->pmu->ops->stop(core->pmu);
 }
 
-bool pcie_pmu_check_gone(struct pcie_pmu_core *core)
+static void pcie_pmu_start(struct pcie_pmu_core *core)
 {
-	bool gone = core->ops->is_gone(core->pmu);
-
-	if (gone)
-		pcie_pmu_enter_state(core, PCIE_PMU_GONE);
-
-	return gone;
-}
-
-void pcie_pmu_reset_slots(struct pcie_pmu_core *core)
-{
-	core->ops->reset(core->pmu);
-	core->free_slots = GENMASK(core->pmu->nr_slots - 1, 0);
-	core->claims.programmed = 0;
-	core->live = 0;
-}
-
-static __always_inline void pcie_pmu_free_slot(struct pcie_pmu_core *core, unsigned int claim)
-{
-	unsigned int slot = core->counters[claim].slot;
-
-	core->free_slots |= BIT(slot);
-	core->claims.programmed ^= BIT_ULL(claim);
-	core->live ^= core->first_counters << claim;
-	core->ops->free_slot(core->pmu, slot, core->claims.key[claim].word);
-}
-
-static noinline void pcie_pmu_move_counters(struct pcie_pmu_core *core, unsigned int claim,
-					    unsigned int slot)
-{
-	struct pcie_pmu_counter *cnt = &core->counters[claim];
 	struct pcie_pmu *pmu = core->pmu;
 
-	for (unsigned int i = 0; i < core->nr_counters; i++, cnt += core->claims.size) {
-		cnt->slot = slot;
-		if (!core->ops->read_counter)
-			cnt->reg = pmu->counter_regs[i] + pmu->slot_stride * slot;
-		else if (core->ops->counter_width)
-			cnt->mask = U64_MAX >> (64 - core->ops->counter_width(pmu, slot, i));
-	}
+	if (pmu->ops->start)
+		pmu->ops->start(pmu);
+	if (pmu->poll_ms && !core->running)
+		hrtimer_start(&core->poll_timer, ms_to_ktime(pmu->poll_ms),
+			      HRTIMER_MODE_REL_PINNED_HARD);
+	core->running = true;
 }
 
-/* Frees a slot that has no users and that suits @claim. The allocator has left one. */
-static noinline void pcie_pmu_evict_for(struct pcie_pmu_core *core, unsigned int claim)
+static void pcie_pmu_free_slot(struct pcie_pmu_core *core, unsigned int slot)
 {
-	struct pcie_pmu_claims *claims = &core->claims;
-	u64 idle = claims->programmed & ~claims->wanted;
-	int old = core->pmu->fixed_slots ?
-		  pcie_pmu_claim_for_slot(claims, idle, claims->slot[claim]) : __ffs64(idle);
+	struct pcie_pmu_claim *claim = core->slots[slot];
 
-	pcie_pmu_free_slot(core, old);
+	core->pmu->ops->free_slot(core->pmu, slot, claim->word);
+	core->slots[slot] = NULL;
+	claim->slot = -1;
 }
 
-static void pcie_pmu_take_slot(struct pcie_pmu_core *core, unsigned int claim)
+static void pcie_pmu_free_all_slots(struct pcie_pmu_core *core)
 {
-	struct pcie_pmu_claims *claims = &core->claims;
-	struct pcie_pmu *pmu = core->pmu;
-	u32 suitable = pmu->fixed_slots ? BIT(claims->slot[claim]) : U32_MAX;
+	pcie_pmu_stop(core);
+	for (unsigned int slot = 0; slot < core->pmu->nr_slots; slot++)
+		if (core->slots[slot])
+			pcie_pmu_free_slot(core, slot);
+	core->running = false;
+}
+
+/* Prefers a free slot to one without users. pcie_pmu_get_claim() has left one of the two. */
+static unsigned int pcie_pmu_choose_slot(struct pcie_pmu_core *core)
+{
 	unsigned int slot;
 
-	if (!(core->free_slots & suitable))
-		pcie_pmu_evict_for(core, claim);
-	slot = __ffs(core->free_slots & suitable);
+	for (slot = 0; slot < core->pmu->nr_slots; slot++)
+		if (!core->slots[slot])
+			return slot;
 
-	if (core->counters[claim].slot != slot)
-		pcie_pmu_move_counters(core, claim, slot);
-	core->live |= core->first_counters << claim;
-	core->free_slots ^= BIT(slot);
-	claims->programmed |= BIT_ULL(claim);
-	core->ops->program_slot(pmu, slot, claims->key[claim].word);
+	for (slot = 0; core->slots[slot]->users; slot++)
+		;
+
+	return slot;
 }
 
-static noinline void pcie_pmu_add_slots(struct pcie_pmu_core *core)
+static void pcie_pmu_take_slot(struct pcie_pmu_core *core, struct pcie_pmu_claim *claim)
 {
-	struct pcie_pmu_claims *claims = &core->claims;
-	u64 fresh = core->joined & ~core->live;
+	unsigned int slot = claim->fixed_slot >= 0 ? claim->fixed_slot : pcie_pmu_choose_slot(core);
 
-	/* The PMU runs exactly when it has a programmed slot. */
-	if (claims->programmed && core->ops->stop)
-		core->ops->stop(core->pmu);
-	if (!claims->programmed && core->pmu->poll_ms)
-		hrtimer_start(&core->poll_timer, ms_to_ktime(core->pmu->poll_ms),
-			      HRTIMER_MODE_REL_PINNED_HARD);
-	while (claims->wanted & ~claims->programmed)
-		pcie_pmu_take_slot(core, __ffs64(claims->wanted & ~claims->programmed));
-	if (core->ops->start)
-		core->ops->start(core->pmu);
+	if (core->slots[slot])
+		pcie_pmu_free_slot(core, slot);
 
-	/* A new counter may start anywhere. Find out only now, to keep the stop short. */
-	for (core->due = fresh & core->live; core->due;) {
-		struct pcie_pmu_counter *cnt = &core->counters[__ffs64(core->due)];
-		u64 total = cnt->total;
+	core->pmu->ops->program_slot(core->pmu, slot, claim->word);
+	core->slots[slot] = claim;
+	claim->slot = slot;
+}
 
-		pcie_pmu_refresh(core, cnt, true, false);
-		cnt->total = total;
+/* Reads the value that each newly programmed counter starts from. */
+static void pcie_pmu_read_new_counters(struct pcie_pmu_core *core)
+{
+	for (unsigned int slot = 0; slot < core->pmu->nr_slots; slot++) {
+		struct pcie_pmu_claim *claim = core->slots[slot];
+
+		for (unsigned int i = 0; claim && i < PCIE_PMU_SLOT_COUNTERS; i++)
+			if (claim->counters[i].used && !claim->counters[i].started)
+				pcie_pmu_refresh(core, claim, i, false);
 	}
 }
 
-/* Writes what differs between the claims and the slots. */
-static void pcie_pmu_update_slots(struct pcie_pmu_core *core)
+/* Ends a batch, by writing what differs between the claims and the slots. */
+void pcie_pmu_sync_slots(struct pcie_pmu_core *core)
 {
-	struct pcie_pmu_claims *claims = &core->claims;
+	struct pcie_pmu_claim *claim;
+	bool stopped = false;
 
-	if (!claims->wanted) {
-		if (core->ops->stop)
-			core->ops->stop(core->pmu);
-		while (claims->programmed)
-			pcie_pmu_free_slot(core, __ffs64(claims->programmed));
+	if (!pcie_pmu_is_reachable(core))
+		return;
+
+	if (!core->claims.nr_wanted) {
+		pcie_pmu_free_all_slots(core);
 		return;
 	}
 
-	if (claims->wanted & ~claims->programmed)
-		pcie_pmu_add_slots(core);
+	for_each_claim(claim, &core->claims) {
+		if (!claim->users) {
+			/* An event that comes back later must wait for its trigger again. */
+			if (claim->group)
+				claim->spent = true;
+		} else if (claim->slot < 0) {
+			if (!stopped)
+				pcie_pmu_stop(core);
+			stopped = true;
+			pcie_pmu_take_slot(core, claim);
+		}
+	}
 
-	/* An event that comes back must wait for its trigger again, in a new slot. */
-	for (u64 idle = claims->programmed & ~claims->wanted; idle; idle &= idle - 1)
-		if (claims->key[__ffs64(idle)].group)
-			claims->key[__ffs64(idle)].group = PCIE_PMU_NO_GROUP;
+	/* Reads are slow, so they come after the start, which keeps the stop short. */
+	if (stopped) {
+		pcie_pmu_start(core);
+		pcie_pmu_read_new_counters(core);
+	}
 }
 
-void pcie_pmu_end_batch(struct pcie_pmu_core *core)
+/* Resets the hardware, and forgets what it held. No event may be scheduled. */
+int pcie_pmu_reset_slots(struct pcie_pmu_core *core)
 {
-	pcie_pmu_set_busy(core, true);
-	if (core->claims.wanted != core->claims.programmed && core->state < PCIE_PMU_FROZEN)
-		pcie_pmu_update_slots(core);
-	core->due = core->state < PCIE_PMU_FROZEN ? core->live : 0;
-	core->joined = 0;
-	WRITE_ONCE(core->batch_cpu, -1);
-	pcie_pmu_set_busy(core, false);
+	struct pcie_pmu_claim *claim;
+
+	for_each_claim(claim, &core->claims)
+		claim->slot = -1;
+	memset(core->slots, 0, sizeof(core->slots));
+	core->running = false;
+
+	return core->pmu->ops->reset(core->pmu);
 }

@@ -215,9 +215,17 @@ static void hisi_pcie_pmu_free_slot(struct pcie_pmu *pmu, unsigned int slot, u64
 	writeq_relaxed(HISI_PCIE_CTRL_IDLE, ctrl);
 }
 
-static void hisi_pcie_pmu_reset(struct pcie_pmu *pmu)
+static bool hisi_pcie_pmu_is_gone(struct pcie_pmu *pmu)
+{
+	return PCI_POSSIBLE_ERROR(readl(to_hisi_pcie_pmu(pmu)->regs + HISI_PCIE_GLOBAL_CTRL));
+}
+
+static int hisi_pcie_pmu_reset(struct pcie_pmu *pmu)
 {
 	void __iomem *regs = to_hisi_pcie_pmu(pmu)->regs;
+
+	if (hisi_pcie_pmu_is_gone(pmu))
+		return -ENODEV;
 
 	hisi_pcie_pmu_stop(pmu);
 
@@ -232,11 +240,22 @@ static void hisi_pcie_pmu_reset(struct pcie_pmu *pmu)
 		writel(HISI_PCIE_INT_CLEAR, regs + HISI_PCIE_INT_STAT(slot));
 		writel(!pmu->irq, regs + HISI_PCIE_INT_MASK(slot));
 	}
+
+	return 0;
 }
 
-static bool hisi_pcie_pmu_is_gone(struct pcie_pmu *pmu)
+static int hisi_pcie_pmu_read_counter(struct pcie_pmu *pmu, unsigned int slot,
+				      unsigned int counter, u64 *value)
 {
-	return PCI_POSSIBLE_ERROR(readl(to_hisi_pcie_pmu(pmu)->regs + HISI_PCIE_GLOBAL_CTRL));
+	unsigned int reg = counter ? HISI_PCIE_EXT_CNT(slot) : HISI_PCIE_CNT(slot);
+
+	*value = readq_relaxed(to_hisi_pcie_pmu(pmu)->regs + reg);
+
+	/* All ones is also a count, which a counter reaches just before it wraps. */
+	if (*value == U64_MAX && hisi_pcie_pmu_is_gone(pmu))
+		return -ENODEV;
+
+	return 0;
 }
 
 static bool hisi_pcie_pmu_clear_overflows(struct pcie_pmu *pmu)
@@ -262,7 +281,7 @@ static const struct pcie_pmu_ops hisi_pcie_pmu_ops = {
 	.stop = hisi_pcie_pmu_stop,
 	.program_slot = hisi_pcie_pmu_program_slot,
 	.free_slot = hisi_pcie_pmu_free_slot,
-	.is_gone = hisi_pcie_pmu_is_gone,
+	.read_counter = hisi_pcie_pmu_read_counter,
 	.clear_overflows = hisi_pcie_pmu_clear_overflows,
 };
 
@@ -407,11 +426,6 @@ static int hisi_pcie_pmu_probe(struct pci_dev *pdev, const struct pci_device_id 
 				       upper_16_bits(info), lower_16_bits(info)),
 		.ops = &hisi_pcie_pmu_ops,
 		.nr_slots = HISI_PCIE_SLOTS,
-		.counter_bits = 64,
-		.counter_regs = {
-			hisi->regs + HISI_PCIE_CNT(0), hisi->regs + HISI_PCIE_EXT_CNT(0),
-		},
-		.slot_stride = HISI_PCIE_CNT(1) - HISI_PCIE_CNT(0),
 		.irq = irq,
 		.formats = &hisi_pcie_pmu_formats,
 		.events = &hisi_pcie_pmu_events,
