@@ -15,13 +15,8 @@ UP="pcie_pmu_up{address=\"$FIRST\",pmu=\"hisi_pcie0_core0\"}"
 value() { grep -F "$1 " "${2:-$FILE}" | awk '{ printf "%.0f\n", $NF }'; }
 
 # reaches SERIES LOW [HIGH]: before long.
-reaches() {
-	for _ in $(seq 300); do
-		between "$(value "$1")" "$2" "${3:-$2}" >/dev/null && return
-		sleep 0.1
-	done
-	between "$(value "$1")" "$2" "${3:-$2}"
-}
+reaches() { eventually has_value "$@"; }
+has_value() { between "$(value "$1")" "$2" "${3:-$2}"; }
 has_read() { reaches "$BYTES" $(($1 * MIB)) $(($1 * MIB * 101 / 100)); }
 
 mkdir "$DIR"
@@ -34,7 +29,8 @@ collector=$!
 
 sh -c "$(awaits "[ -e \"$FILE\" ]"); $(reads nvme0n1 8)"
 check "the counter has the transfer" has_read 8
-check "promtool takes the file, with its odd name" sh -c "promtool check metrics <'$FILE'"
+check "promtool takes the file, with its odd name" \
+	sh -c "grep -q '=.a..b' '$FILE' && promtool check metrics <'$FILE'"
 check "anyone can read it" equal "$(stat -c %a "$FILE")" 644
 check "it has the link" equal "$(value "pcie_link_capacity_bytes_per_second{address=\"$FIRST\"}")" 250000000
 check "the time counted is the time elapsed" \
@@ -42,11 +38,11 @@ check "the time counted is the time elapsed" \
 sh -c "$(injects_error 00 0c)"
 check "it counts errors" reaches "pcie_aer_errors_total{address=\"$NIC\",severity=\"correctable\"}" 1
 
-lines=$(wc -l <"$FILE")
-check "a reader never sees a part of it" equal "$(for _ in $(seq 100); do wc -l <"$FILE"; done | uniq)" "$lines"
+check "a reader never sees a part of it" \
+	matches "$(for _ in $(seq 100); do wc -l <"$FILE"; done | uniq -c | xargs)" '^100 [1-9][0-9]*$'
 
 sh -c "$(awaits "busybox wget -q -O /tmp/scraped http://$LISTEN/metrics 2>/dev/null")"
-check "node_exporter serves it" equal "$(value "$BYTES" /tmp/scraped)" "$(value "$BYTES")"
+check "node_exporter serves it" has_value "$BYTES" "$(value "$BYTES" /tmp/scraped)"
 check "without an error" equal "$(value node_textfile_scrape_error /tmp/scraped | tail -n 1)" 0
 
 if [ "${1-}" != no-unbind ]; then
@@ -62,12 +58,13 @@ if [ "${1-}" != no-unbind ]; then
 fi
 
 sh -c "$(removes 0000:01:00.0)"
-check "a row that no longer counts does not vouch for its PMU" \
-	sh -c "$(awaits "! grep -q \"^pcie_pmu_up.*$FIRST\" \"$FILE\"")"
+only_others_are_up() { grep ^pcie_pmu_up "$FILE" >/tmp/up && ! grep $FIRST /tmp/up; }
+check "a row that no longer counts does not vouch for its PMU" eventually only_others_are_up
 
 kill $collector
 wait $collector
-check "the collector printed nothing, and left no other file" equal "$(cat /tmp/errors; ls "$DIR")" pcie.prom
+check "the collector ran until it was ended" equal $? 143
+check "it printed nothing, and left no other file" equal "$(cat /tmp/errors; ls "$DIR")" pcie.prom
 check "it does not replace what is no file" fails "must be a regular one" --prometheus /dev/null
 check "it needs a directory" fails "does not exist" --prometheus /no/such/file
 finish

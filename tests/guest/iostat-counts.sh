@@ -63,8 +63,8 @@ check "received frames are inbound writes" \
 check "received frames are no inbound reads" between "$(field $NIC inbound_read_bytes)" 1 $reading
 
 # Intervals.
-measure "$(reads nvme0n1 16); sleep 0.3; $(reads nvme0n1 16); sleep 0.3; $(reads nvme0n1 16)" \
-	nvme0n1 -I 100 --summary
+measure "$(reads nvme0n1 16); $(after_an_interval); $(reads nvme0n1 16); $(after_an_interval)
+	$(reads nvme0n1 16)" nvme0n1 -I 50 --summary
 check "intervals add up to the total" intervals_add_up $FIRST 3
 check "that total is the transfer" moved $FIRST inbound_write_bytes 48
 measure "$(reads nvme0n1 16)" nvme0n1 -I 60000 --summary
@@ -75,16 +75,18 @@ check "and loses nothing" moved $FIRST inbound_write_bytes 16
 ends_are_counted() {
 	for _ in 1 2 3 4 5 6 7 8; do
 		perf iostat -x, -o $CSV -I 1 --summary nvme0n1,nvme3n1,nvme4n1 -- \
-			pmu-inject $PMU0 send rx-mwr $FIRST 1 1000
+			pmu-inject $PMU0 send rx-mwr $FIRST 1 1000 || return
 		equal "$(fields $FIRST inbound_write_bytes)" 4000 && intervals_add_up $FIRST 1 || return
 	done
 }
 check "traffic at the very end is in the last interval" ends_are_counted
 
 # Rates. Each link here is 2.5 GT/s x1, which carries 250 MB/s.
+# rate_fits FIELD UNIT AMOUNT: to within 1%, and the field's rounding to two decimals or more.
 rate_fits() {
-	between "$(field $FIRST "$1" | awk -v s="$(field $FIRST seconds)" "{ print \$1 * s * $2 }")" \
-		"$(($3 * 99 / 100))" "$(($3 * 101 / 100))"
+	# shellcheck disable=SC2046 # the two bounds
+	between "$(field $FIRST "$1")" $(field $FIRST seconds |
+		awk "{ rate = $3 / $2 / \$1; print rate * 0.99 - 0.005, rate * 1.01 + 0.005 }")
 }
 
 measure "pmu-inject $PMU0 send rx-mwr $FIRST 250 100000; pmu-inject $PMU0 send rx-cpl $FIRST 250 50000
@@ -108,8 +110,12 @@ busy_intervals() { grep -c ",$1,.*,rx_mwr,[1-9]" $CSV; }
 
 pmu-inject $PMU0 latency $FIRST 250
 pmu-inject $PMU0 latency $LAST 900
-measure "for i in 1 2 3; do $(reads nvme0n1 4); $(reads nvme2n1 4); sleep 0.3; done" \
-	nvme0n1,nvme2n1 --latency -I 100
+# Cycles and packets are read one after the other, so perf is stopped while packets arrive.
+measure "for i in 1 2 3; do
+		kill -STOP \$PPID; export status=/proc/\$PPID/status; $(awaits "grep -q stopped \$status")
+		$(reads nvme0n1 4); $(reads nvme2n1 4)
+		kill -CONT \$PPID; $(after_an_interval); $(after_an_interval)
+	done" nvme0n1,nvme2n1 --latency -I 100
 check "one port has its latency in each interval" equal "$(mean_latencies $FIRST)" 250.000
 check "another port has its own" equal "$(mean_latencies $LAST)" 900.000
 check "in several intervals" between "$(busy_intervals $LAST)" 3 1000

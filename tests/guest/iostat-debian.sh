@@ -33,8 +33,8 @@ echo 0 >$PARANOID
 check "and no capability at 0" counts_with wake_alarm
 echo 3 >$PARANOID
 
-dpkg -i "$1" >/dev/null 2>&1
-check "systemd has nothing to say against the unit" equal "$(systemd-analyze verify --man=no $UNIT 2>&1; echo $?)" 0
+check "the package installs" dpkg -i "$1"
+check "systemd has nothing to say against the unit" prints_nothing systemd-analyze verify --man=no $UNIT
 check "it is disabled" equal "$(systemctl is-enabled $UNIT)" disabled
 check "and confined" systemd-analyze security --offline=true --threshold=25 /lib/systemd/system/$UNIT
 finish

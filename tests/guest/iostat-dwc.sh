@@ -45,7 +45,7 @@ check "--rate has the share of the link" between "$(fields $DISK to_host_percent
 check "--inbound is refused" fails "cannot tell inbound.*--to-host" --inbound
 check "--latency is refused" fails "no latency events" --latency
 
-perf iostat nvme0n1 --to-host --prometheus /tmp/pcie.prom -- sh -c "$(reads nvme0n1 8)"
+must perf iostat nvme0n1 --to-host --prometheus /tmp/pcie.prom -- sh -c "$(reads nvme0n1 8)"
 check "--prometheus has the direction" \
 	between "$(sed -n 's/^pcie_payload_bytes_total.*"to_host",flow="all"} //p' /tmp/pcie.prom)" \
 	$((8 * MIB)) $((8 * MIB * 101 / 100))

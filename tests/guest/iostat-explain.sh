@@ -54,7 +54,8 @@ check "a link that trained low" equal "$(findings)" degraded-link
 explain nvme0n1 true
 check "is not blamed while it is idle" matches "$(findings) / $(unchecked)" "^ / degraded-link"
 claim $DISK current 2.5 4
-explain nvme0n1 "echo 8.0 1<>/tmp/$DISK-current-speed; $(reads nvme0n1 8); sleep 1; echo 2.5 1<>/tmp/$DISK-current-speed"
+explain nvme0n1 "echo 8.0 1<>/tmp/$DISK-current-speed; $(reads nvme0n1 8); $(after_a_look)
+	echo 2.5 1<>/tmp/$DISK-current-speed"
 check "nor if it speeds up under load" equal "$(findings) $(fact speed_gt_s)" " 8.0"
 unclaim
 
@@ -88,10 +89,13 @@ explain nvme0n1 "$(gently "pmu-inject $PMU send rx-mwr $PORT 8 100000")"
 check "so are writes of 32 bytes" equal "$(findings) $(fact mean_write_bytes)" "small-packets 32.0"
 
 if [ -c /dev/aer_inject ]; then
-	sh -c "$(injects_error 00 0c); sleep 0.5"
+	# has_errors COUNT: prints a command that waits until the kernel has handled that many.
+	has_errors() { awaits "grep -q \"TOTAL_ERR_COR $1\" $PCI/$NIC_PORT/aer_dev_correctable"; }
+
+	must sh -c "$(injects_error 00 0c); $(has_errors 1)"
 	explain eth0 true
 	check "errors from before the run are no finding" equal "$(findings) $(fact correctable_errors)" " 0"
-	explain eth0 "$(injects_error 00 0c); $(awaits "grep -q \"TOTAL_ERR_COR 2\" $PCI/$NIC_PORT/aer_dev_correctable")"
+	explain eth0 "$(injects_error 00 0c); $(has_errors 2)"
 	check "one during it is" equal "$(findings) $(fact correctable_errors)" "link-errors 1"
 	check "and says where" matches "$(cat $JSON)" "$NIC_PORT reported 1 correctable error"
 fi

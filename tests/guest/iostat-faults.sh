@@ -16,7 +16,7 @@ reset="echo 1 >/sys/bus/pci/devices/$PMU/reset"
 kill="pmu-inject $PMU kill" revive="pmu-inject $PMU revive; $reset"
 restore() { sh -c "$unbind" 2>/dev/null; pmu-inject $PMU revive; sh -c "$bind"; }
 is_gone() { equal "$(fields $FIRST $BYTES counted_percent status)" ,,,,,pmu-gone; }
-no_jump() { ! grep -E ',[0-9]{13}' $CSV; }
+no_jump() { matches "$(field $FIRST inbound_write_bytes)" '^[0-9]+$' && ! grep -E ',[0-9]{13}' $CSV; }
 
 # goes_away WHAT COMMAND
 goes_away() {
@@ -42,7 +42,7 @@ measure "sleep 0.05" nvme0n1 --latency
 check "nor has it a latency" equal "$(statuses $FIRST)" pmu-gone
 restore
 
-measure "$(reads nvme0n1 8); $kill; $reset; sleep 0.5; $revive; $(reads nvme0n1 8)" nvme0n1
+measure "$(reads nvme0n1 8); $kill; $reset; $(after_a_look); $revive; $(reads nvme0n1 8)" nvme0n1
 check "a PMU that dies and revives has no total" is_gone
 measure "$kill; $(after_an_interval); $revive; $(after_an_interval); $(reads nvme0n1 8)" nvme0n1 -I 20
 check "but its intervals have figures again" matches "$(statuses $FIRST)" "pmu-gone.* exact$"
@@ -79,12 +79,13 @@ pmu-inject 0000:00:02.0 restore
 rebind 0000:00:02.0
 
 # Linux 6.12 and 6.18 migrate only the first group. On the older drivers, only one of a PMU is exact.
-targets=nvme0n1,nvme5n1
-[ ! -e /sys/bus/event_source/devices/hisi_pcie0_core0/bdf_min ] || targets=$targets,nvme1n1,$SWITCH
+targets=nvme0n1,nvme5n1 ports="$FIRST $OTHER"
+[ ! -e /sys/bus/event_source/devices/hisi_pcie0_core0/bdf_min ] ||
+	targets=$targets,nvme1n1,$SWITCH ports="$ports $SECOND $SWITCH"
 owner=/sys/devices/system/cpu/cpu$(cat /sys/bus/event_source/devices/hisi_pcie0_core0/cpumask)/online
 measure "$(after_an_interval); echo 0 >$owner; $(after_an_interval); $(after_an_interval)
 	$(reads nvme0n1 8); $(reads nvme1n1 8); $(reads nvme3n1 8); $(reads nvme5n1 8)" $targets -I 20
-for port in $(tail -n +2 $CSV | cut -d, -f2 | sort -u); do
+for port in $ports; do
 	check "$port is marked when its CPU goes offline" \
 		matches "$(statuses $port)" "^exact [a-z -]*(interrupted|not-counted)[a-z -]* exact$"
 	check "and counts on" counts_on $port

@@ -42,7 +42,9 @@ extends() {
 }
 
 as_recorded() {
-	awk -v title="\$ $1" '/^\$ / { wanted = $0 == title; next } wanted' $RECORDED >expected
+	# awk -v would expand the backslashes in a command.
+	title="\$ $1" awk '/^\$ / { wanted = $0 == ENVIRON["title"]; next } wanted' $RECORDED >expected
+	[ -s expected ] || { echo "nothing is recorded"; return 1; }
 	shape "$1" >actual
 	extends expected actual
 }

@@ -8,7 +8,7 @@
 FIRST=0000:00:08.0 SECOND=0000:00:0a.0 SWITCH=0000:00:10.0 SIXTH=0000:00:17.0 LAST=0000:00:18.0
 address_of() { cat "/sys/class/nvme/$1/address"; }
 DISK0=$(address_of nvme0) DISK1=$(address_of nvme1) LEFT=$(address_of nvme3) RIGHT=$(address_of nvme4)
-now() { sh -c "$1"; }
+now() { must sh -c "$1"; }
 
 now "$(removes $RIGHT)"
 measure "$(finds nvme4n1); $(reads nvme4n1 16)" nvme3n1
@@ -27,6 +27,7 @@ with_limit() {
 	local limit
 
 	now "$(removes "$(address_of nvme5)")"
+	rm -f $CSV
 	limit=$(sh -c "ulimit -n 12; exec perf iostat true" 2>&1 | sed -En 's/.*needs ([0-9]+) open.*/\1/p')
 	sh -c "ulimit $1 $limit; exec \"\$@\"" - perf iostat -x, -o $CSV -I 20 -- sh -c \
 		"$(finds nvme5n1); $(after_an_interval); $(after_an_interval)
@@ -41,7 +42,7 @@ measure "$(reads nvme4n1 8); $(after_an_interval); $(removes $RIGHT); $(after_an
 # The disk goes before its function, and intervals may end in between.
 check "a disk that is removed from a switch says so" matches "$(statuses $RIGHT)" "^exact( changed| exact)* removed$"
 check "its later intervals have no figures" \
-	equal "$(field $RIGHT inbound_write_bytes | tail -n 2 | head -n 1)" ""
+	matches "$(field $RIGHT inbound_write_bytes | paste -sd,)" '^[0-9].*,,[0-9]+$'
 check "its total has those from before" moved $RIGHT inbound_write_bytes 8
 now "$(finds nvme4n1)"
 

@@ -7,6 +7,11 @@
 MIB=$((1 << 20))
 CSV=/tmp/iostat.csv
 
+# A pipe or "$(...)" hides the status of a program that crashes after printing, so ask the kernel.
+echo 1 >/proc/sys/kernel/print-fatal-signals
+nothing_crashed() { dmesg >/tmp/dmesg && ! grep -A 2 'unexpected fatal signal' /tmp/dmesg; }
+trap 'must nothing_crashed || exit 1' EXIT
+
 # reads DISK MIB, writes DISK MIB: these print a command.
 reads() { echo "dd if=/dev/$1 of=/dev/null bs=1M count=$2 iflag=direct status=none"; }
 writes() { echo "dd if=/dev/zero of=/dev/$1 bs=1M count=$2 oflag=direct status=none"; }
@@ -17,7 +22,7 @@ measure() {
 	shift
 
 	rm -f $CSV
-	perf iostat -x, -o $CSV "$@" -- sh -c "$command" 2>&1 | sed 's/^/# /'
+	must perf iostat -x, -o $CSV "$@" -- sh -c "$command"
 }
 
 # field ADDRESS NAME: one line for each row of that address.
@@ -56,8 +61,8 @@ refused() {
 	shift
 
 	rm -f /tmp/ran
-	! output=$("$@" 2>&1) && matches "$output" "$pattern" &&
-		equal "$(echo "$output" | wc -l)" 1 && [ ! -e /tmp/ran ]
+	output=$(errors_out "$@" 2>&1) || { echo "$output"; return 1; }
+	matches "$output" "$pattern" && equal "$(echo "$output" | wc -l)" 1 && [ ! -e /tmp/ran ]
 }
 
 # fails REGEX ARG...: perf iostat refuses them.
@@ -75,9 +80,15 @@ status_of() { "$@" >/dev/null 2>&1; echo $?; }
 
 # The rest print commands for a workload.
 # awaits CONDITION
-awaits() { echo "timeout 30 sh -c 'until $1; do sleep 0.02; done'"; }
+awaits() { echo "timeout $PATIENCE sh -c 'until $1; do sleep 0.02; done'"; }
 # With -I: until one whole interval of a run with up to four rows has passed.
 after_an_interval() { echo "export n=\$(wc -l <$CSV); $(awaits "[ \$(wc -l <$CSV) -gt \$((n + 8)) ]")"; }
+# Without -I: until perf has woken up several times, and so has looked at the PMUs and the links.
+after_a_look() {
+	local sleeps="\$(grep ^voluntary \$status | cut -f2)"
+
+	echo "export status=/proc/\$PPID/status; export n=$sleeps; $(awaits "[ $sleeps -gt \$((n + 4)) ]")"
+}
 removes() { echo "echo 1 >/sys/bus/pci/devices/$1/remove"; }
 # finds DISK
 finds() { echo "echo 1 >/sys/bus/pci/rescan; $(awaits "$(reads "$1" 0) 2>/dev/null")"; }
@@ -92,13 +103,22 @@ intervals_add_up() {
 		END { printf "%d intervals make %d of %s\n", NR - 1, sum, last; exit NR <= least || last == "" || sum != last }'
 }
 
-wait_for_link() { timeout 20 sh -c "until grep -qsx 1 /sys/class/net/$1/carrier; do sleep 0.1; done"; }
+wait_for_link() { must eventually grep -qx 1 "/sys/class/net/$1/carrier"; }
 
 JSON=/tmp/iostat.json
 
 # explain TARGET COMMAND: leaves the result for findings() and fact().
-explain() { perf iostat --explain -j -o $JSON "$1" -- sh -c "$2" 2>&1 | sed 's/^/# /'; }
-findings() { sed 's/"unchecked".*//' $JSON | grep -Eo '"id": "[a-z-]+"' | cut -d'"' -f4 | xargs; }
+explain() {
+	rm -f $JSON
+	must perf iostat --explain -j -o $JSON "$1" -- sh -c "$2"
+}
+
+# findings: their IDs. It prints nothing only for a whole report that has none.
+findings() {
+	grep -q '"findings": .*"verdict": .*}$' $JSON || { echo "no report"; return 1; }
+	sed 's/"unchecked".*//' $JSON | grep -Eo '"id": "[a-z-]+"' | cut -d'"' -f4 | xargs
+}
+
 fact() { grep -Eo "\"$1\": [^,]+" $JSON | cut -d' ' -f2; }
 
 # injects_error BUS DEVICE: prints a command that reports a bad TLP there. Both are in hex.

@@ -7,8 +7,8 @@
 screen() { tmux capture-pane -p; }
 type_line() { tmux send-keys "$1" Enter; }
 # shows REGEX: before long.
-# shellcheck disable=SC2016 # for that shell
-shows() { timeout 60 sh -c 'until tmux capture-pane -p | grep -Eq -- "$1"; do sleep 0.1; done' - "$1" || { screen; false; }; }
+shows() { eventually shows_now "$1"; }
+shows_now() { matches "$(screen)" "$1"; }
 has_modes() { equal "$(tmux display -p '#{alternate_on} #{cursor_flag} #{wrap_flag}')" "$1"; }
 
 is_as_found() {
@@ -53,13 +53,15 @@ for ending in "tmux send-keys C-c" "kill \$(pidof perf)"; do
 	type_line "clear; echo again-\$((6 * 7)); perf iostat --live"
 	check "with no target, devices that share a port have their own rows" shows '^nvme4n1 '
 	sh -c "$ending"
-	shows again-42
+	must shows again-42
 	check "'$ending' leaves the terminal as it was" is_as_found
 done
 
 type_line "clear; perf iostat --live --to-host -I 200 nvme0n1"
 check "a direction that is not counted has no figure" shows "^nvme0n1 +$IDLE +- +- +0$"
 tmux send-keys q
+# Until it has ended, perf would take the keys that are meant for the shell.
+must eventually has_modes "0 1 1"
 
 type_line "clear; perf iostat --live -I 100 -j -o /dev/full"
 check "an error is still there when the screen has gone" shows 'Cannot write the report'
@@ -67,7 +69,7 @@ check "an error is still there when the screen has gone" shows 'Cannot write the
 # The workload survives Ctrl-C.
 type_line "clear; perf iostat nvme0n1 --timeout 3000 --post 'echo post-\$((6 * 7))' -- \
 	sh -c 'trap : INT; trap \"exit 0\" TERM; echo ready-\$((6 * 7)); while :; do sleep 0.1; done'"
-shows ready-42
+must shows ready-42
 tmux send-keys C-c
 check "--timeout still ends a workload after Ctrl-C, and --post runs" shows post-42
 

@@ -10,7 +10,7 @@ FIRST=0000:00:08.0 SECOND=0000:00:0a.0 SWITCH=0000:00:10.0 LAST=0000:00:17.0
 LEFT=$(cat /sys/class/nvme/nvme3/address)
 BYTES="inbound_read_bytes inbound_write_bytes outbound_read_bytes outbound_write_bytes"
 
-check "the driver is not ours" test ! -e $SYSFS/ports
+check "the driver is not ours" sh -c "[ -d $SYSFS ] && [ ! -e $SYSFS/ports ]"
 check "list tells two PMUs of one bus apart" \
 	equal "$(perf iostat list -x, | cut -d, -f1,2 | uniq | sed 's/0000:00://; s/hisi_pcie0_//' | xargs)" \
 	"port,pmu 08.0,core0 0a.0,core0 0c.0,core0 0f.0,core0 10.0,core1 17.0,core1 18.0,"

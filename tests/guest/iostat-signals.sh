@@ -47,12 +47,15 @@ check "and during --post, which gets the signal" ends_during_post
 
 # rotates COMMAND: it is given the file and perf's PID.
 rotates() {
+	local rotated
+
 	rm -f $CSV
 	perf iostat nvme0n1 -x, -o $CSV -I 20 &
 	has_lines 9 && sh -c "$1" - $CSV $! && has_lines 3
-	kill -TERM $! || return
+	rotated=$?
+	kill -TERM $!
 	wait $!
-	equal "$(grep -c ^time, $CSV) $(head -c 5 $CSV) $(tr -dc '\0' <$CSV | wc -c)" "1 time, 0"
+	equal "$? $rotated" "143 0" && equal "$(grep -c ^time, $CSV) $(head -c 5 $CSV) $(tr -dc '\0' <$CSV | wc -c)" "1 time, 0"
 }
 # shellcheck disable=SC2016 # for that shell
 check "on SIGHUP the file of -o is opened again" rotates 'mv $1 $1.old && kill -HUP $2'
@@ -83,10 +86,10 @@ check "or one that does not read" ends_though_blocked 142 3<>/tmp/fifo
 mkdir /tmp/small
 mount -t tmpfs -o size=4k none /tmp/small
 check "a full disk gives one error, and ends the run" \
-	refused "Cannot write.*No space" timeout 60 perf iostat -j -I 5 -o /tmp/small/log
+	refused "Cannot write.*No space" timeout $PATIENCE perf iostat -j -I 5 -o /tmp/small/log
 
 # reader_leaves TRAP: prints what perf said, and its status.
-reader_leaves() { { sh -c "$1 timeout 60 perf iostat nvme0n1 -j -I 5 -o - 2>&3; echo \$? >&3" | head -c 1 >/dev/null; } 3>&1; }
+reader_leaves() { { sh -c "$1 timeout $PATIENCE perf iostat nvme0n1 -j -I 5 -o - 2>&3; echo \$? >&3" | head -c 1 >/dev/null; } 3>&1; }
 check "so does a closed pipe with SIGPIPE ignored" \
 	equal "$(reader_leaves "trap '' PIPE;" | xargs)" "Cannot write the report: Broken pipe 1"
 check "otherwise that ends it quietly" equal "$(reader_leaves "")" 141

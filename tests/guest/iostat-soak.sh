@@ -12,7 +12,8 @@ intervals() { grep -c ",$FIRST," $CSV; }
 footprint() { echo "$(awk '/^VmData/ { print $2 }' /proc/$collector/status) $(find /proc/$collector/fd -type l 2>/dev/null | wc -l)"; }
 
 upheaval() {
-	sh -c "$(reads nvme0n1 1); $(removes $RIGHT); $(finds nvme4n1); $(reads nvme4n1 1)"
+	# The read counts only once the collector has come back from the last rebind.
+	must sh -ec "$(after_an_interval); $(reads nvme0n1 1); $(removes $RIGHT); $(finds nvme4n1); $(reads nvme4n1 1)"
 	rebind 0000:00:01.0
 	echo 0 >/sys/devices/system/cpu/cpu$((rounds % 2))/online
 	echo 1 >/sys/devices/system/cpu/cpu$((rounds % 2))/online
@@ -25,7 +26,7 @@ settled() { sleep 1; for _ in 1 2 3 4 5 6 7 8; do footprint; done | sort -n -k 2
 # The C library's cache of freed blocks scatters the heap over some 200 KiB more, which would look like a leak.
 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 perf iostat nvme0n1,nvme4n1 -I $2 --summary -x, -o $CSV --prometheus /tmp/pcie.prom &
 collector=$! rounds=0
-sh -c "$(awaits "[ -s $CSV ]")"
+must sh -c "$(awaits "[ -s $CSV ]")"
 for _ in 1 2 3 4; do upheaval; done
 early=$(settled)
 while [ "$(intervals)" -lt "$1" ] || [ $rounds -lt 8 ]; do
@@ -36,6 +37,7 @@ done
 late=$(settled)
 kill $collector
 wait $collector
+check "the collector ran until it was ended" equal $? 143
 
 echo "# $(intervals) intervals, $rounds rounds of hotplug and rebinds; KiB and files: $early, then $late"
 check "open files are flat" equal "${late#* }" "${early#* }"
@@ -45,5 +47,5 @@ check "the intervals add up to the total" intervals_add_up $FIRST "$1"
 check "so do those of the disk that came and went" intervals_add_up "$RIGHT" "$1"
 check "that total has the traffic" between "$(fields $FIRST inbound_write_bytes)" $((rounds * MIB / 2)) $((rounds * MIB * 2))
 check "and is the collector's counter" \
-	equal "$(grep "$FIRST.*inbound_write" /tmp/pcie.prom | cut -d' ' -f2)" "$(fields $FIRST inbound_write_bytes)"
+	matches "$(cat /tmp/pcie.prom)" "$FIRST.*inbound_write.*\} $(fields $FIRST inbound_write_bytes)$"
 finish

@@ -112,9 +112,12 @@ check "a table of intervals explains its dashes once" \
 	equal "$(run --latency nvme3n1 -I 50 --interval-count 3 | grep -c 'Name the root port')" 1
 check "an estimate points to --inbound" matches "$(run sleep 0.2)" '^~ .*, as does --inbound\.$'
 check "but not where that is refused" matches "$(run --latency sleep 0.2)" '^~ .*fewer counters\.$'
-check "a summary claims only the time of its intervals" between \
-	"$(run nvme0n1 -I 50 --interval-count 1 --summary sleep 2 | awk '/elapsed/ { print $1 }')" 0.04 1.9
-check "-o leaves standard error empty" equal "$(run -o /tmp/table nvme0n1 true)" ""
+# The command outlasts the only interval, since it waits to see that.
+check "an interval is flushed while the command runs" \
+	perf iostat nvme0n1 -I 50 --interval-count 1 --summary -o /tmp/once -- sh -c "$(awaits "grep -q $FIRST /tmp/once")"
+check "a summary claims only the time of its intervals" \
+	matches "$(xargs </tmp/once)" " ($NUMBER) $FIRST .* \\1 seconds time elapsed"
+check "-o leaves standard error empty" prints_nothing perf iostat -o /tmp/table nvme0n1 true
 check "-o writes the table" matches "$(cat /tmp/table)" "^$FIRST "
 for _ in 1 2; do run nvme0n1 -x, --append -o /tmp/appended true; done
 check "--append keeps one header in CSV" equal "$(cut -d, -f1 /tmp/appended | xargs)" "address $FIRST $FIRST"
@@ -123,8 +126,9 @@ check "and writes a new one for each change of view" \
 	equal "$(awk -F, '/^address/ { n = NF; headers++ } NF != n { bad++ } END { print headers, NR, bad + 0 }' \
 	/tmp/appended)" "3 8 0"
 check "-o - is standard output" matches "$(perf iostat -o - -j nvme0n1 true 2>/dev/null)" "^\{.*\"$FIRST\""
+before=$(date +%s)
 measure true nvme0n1
-check "a record has the time of day" between "$(field $FIRST timestamp)" $(($(date +%s) - 60)) $(($(date +%s) + 1))
+check "a record has the time of day" between "$(field $FIRST timestamp)" "$before" $(($(date +%s) + 1))
 check "a separator within a field is quoted" matches "$(run -x: nvme0n1 true)" "^\"$FIRST\":nvme0n1:0:"
 check "perf stat takes the same targets" matches "$(perf stat --iostat=eth0 true 2>&1)" "^$NIC "
 
@@ -148,7 +152,9 @@ check "the workload's status is passed on" equal "$(status_of perf iostat -- sh 
 runs_until_interrupted() {
 	rm -f /tmp/live
 	perf iostat nvme0n1 -j -I 1000 --summary -o /tmp/live >/dev/null 2>&1 &
-	timeout 9 sh -c 'until [ -s /tmp/live ]; do sleep 0.1; done' || return
+	eventually test -s /tmp/live || return
+	# A buffer that had to fill up first would end within a line.
+	matches "$(tail -n 1 /tmp/live)" '"total": false.*\}$' || return
 	kill -INT $!
 	wait $!
 	matches "$(tail -n 1 /tmp/live)" '"total": true.*\}$' && ! pidof perf
@@ -176,7 +182,8 @@ rejects() {
 	shift
 
 	rm -f /tmp/ran
-	! output=$("$@" -- touch /tmp/ran 2>&1) && matches "$output" "$pattern" && [ ! -e /tmp/ran ]
+	output=$(errors_out "$@" -- touch /tmp/ran 2>&1) || { echo "$output"; return 1; }
+	matches "$output" "$pattern" && [ ! -e /tmp/ran ]
 }
 
 for option in "-C 0" "-p 1" "-t 1" "-G group" -A "-e cs" "-M bw_rx_mwr" -d; do
@@ -191,7 +198,7 @@ for separator in '' '"' ',"' '
 done
 
 # keeps_file ARG...: the file of -o is as it was, though perf iostat had reached that option.
-keeps_file() { ! perf iostat -o /tmp/kept "$@" && equal "$(cat /tmp/kept)" kept; }
+keeps_file() { errors_out perf iostat -o /tmp/kept "$@" && equal "$(cat /tmp/kept)" kept; }
 
 for bad in "--interval-count 2" "--timeout 5" "-I 10 --timeout 100" "-j -x," "--log-fd 2" --bogus \
 	--interval-clear "--control nonsense" "--pre false" nvme6n1 "-- no-such-program" "list -I 10"; do
