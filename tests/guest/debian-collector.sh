@@ -8,14 +8,6 @@
 
 UNIT=perf-iostat.service MIB=1048576
 
-soon() {
-	for _ in $(seq 90); do
-		"$@" >/dev/null 2>&1 && return
-		sleep 1
-	done
-	"$@"
-}
-
 # systemd must be process 1, so it gets a namespace, in which this script then starts again.
 if [ ! -d /run/systemd/system ]; then
 	ip link set lo up
@@ -29,7 +21,7 @@ if [ ! -d /run/systemd/system ]; then
 		rm -rf /lib/systemd/system/$target.target.wants
 	done
 	container=guest unshare --pid --fork --mount-proc /lib/systemd/systemd --unit=basic.target >/dev/null 2>&1 &
-	soon test -S /run/systemd/private
+	eventually test -S /run/systemd/private
 	exec nsenter --target $(($(cat /proc/$!/task/$!/children))) --pid --mount --wd=. sh "$0"
 fi
 
@@ -38,7 +30,7 @@ scraped() {
 		awk '/^pcie_payload_bytes_total.*0000:00:08.0.*inbound_write/ { printf "%.0f\n", $NF }'
 }
 serves() { between "$(scraped)" $(($1 * MIB)) $(($1 * MIB * 101 / 100)); }
-serves_a_read() { soon serves 0 && dd if=/dev/nvme0n1 of=/dev/null bs=1M count=8 iflag=direct && soon serves 8; }
+serves_a_read() { eventually serves 0 && dd if=/dev/nvme0n1 of=/dev/null bs=1M count=8 iflag=direct && eventually serves 8; }
 
 collector() { systemctl show --value -p MainPID $UNIT; }
 status_field() { awk -v name="$1:" '$1 == name { print $2 }' "/proc/$(collector)/status"; }
@@ -60,7 +52,7 @@ works_with_perfmon() {
 waits_for_a_driver() {
 	systemctl stop $UNIT && rmmod hisi_pcie_pmu || return
 	systemctl start $UNIT
-	soon sh -c "systemctl show -p SubState $UNIT | grep auto-restart" && modprobe hisi_pcie_pmu && serves_a_read
+	eventually sh -c "systemctl show -p SubState $UNIT | grep auto-restart" && modprobe hisi_pcie_pmu && serves_a_read
 }
 
 check "node_exporter starts" systemctl start prometheus-node-exporter
@@ -76,7 +68,8 @@ check "it waits for a driver" waits_for_a_driver
 check "CAP_PERFMON will do at a paranoia of 2" works_with_perfmon
 
 follow "Remove the program"
-check "the collector has stopped" equal "$(busybox pidof perf-iostat)" ""
-check "nothing of it is left but dpkg's records" equal \
-	"$(find /etc /run /usr /var -path /var/lib/dpkg -prune -o -name '*perf-iostat*' -print -o -name pcie.prom -print)" ""
+check "the collector has stopped" errors_out busybox pidof perf-iostat
+check "nothing of it is left but dpkg's records" prints_nothing \
+	find /etc /run /usr /var -ignore_readdir_race -path /var/lib/dpkg -prune -o \
+	-name '*perf-iostat*' -print -o -name pcie.prom -print
 finish

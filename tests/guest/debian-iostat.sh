@@ -21,7 +21,7 @@ connect_nics() {
 		ip address add 192.0.2.1/24 dev eth0 && ip link set eth0 up &&
 		ip -n peer address add 192.0.2.2/24 dev eth1 && ip -n peer link set eth1 up &&
 		ip netns exec peer iperf3 --server --daemon --bind 192.0.2.2 &&
-		timeout 60 sh -c 'until iperf3 --client 192.0.2.2 --bytes 1K --length 1K; do sleep 0.2; done'
+		eventually iperf3 --client 192.0.2.2 --bytes 1K --length 1K
 }
 
 nic_counter() { cat "/sys/class/net/eth0/statistics/$1"; }
@@ -43,7 +43,7 @@ iperf3_shows() {
 
 exec 3>&1
 echo "# Linux $(uname -r)"
-debians_page=$(md5sum <$PAGE)
+must cp $PAGE /tmp/debians-page
 
 check "the program needs no other file" needs_no_other_file
 follow "Copy one file"
@@ -62,5 +62,5 @@ check "so does what it receives" iperf3_shows inbound_write_bytes rx --reverse
 
 follow "Remove the program"
 check "the program is gone" test ! -e /usr/bin/perf-iostat
-check "Debian's man page is back" equal "$(md5sum <$PAGE)" "$debians_page"
+check "Debian's man page is back" cmp $PAGE /tmp/debians-page
 finish

@@ -26,7 +26,7 @@ same_results() {
 }
 
 no_filter_is_every_port() {
-	equal "$(outcomes legacy "$UNFILTERED")" EINVAL &&
+	equal "$(outcomes legacy "$UNFILTERED")" EINVAL && results ours "$UNFILTERED" &&
 		equal "$(results ours "$UNFILTERED" | cut -d' ' -f1,3)" \
 			"$(results legacy ' port=0xffff ' | cut -d' ' -f1,3)"
 }
@@ -37,7 +37,10 @@ latency_by_requester_is_refused() {
 }
 
 # only_in NAME OTHER: files that OTHER lacks or that read differently. perf hands out the type.
-only_in() { grep -vxFf "$2.sysfs" "$1.sysfs" | grep -v '/type:' | cut -d: -f1 | cut -d/ -f2- | sort -u; }
+only_in() {
+	[ -s "$1.sysfs" ] && [ -s "$2.sysfs" ] || echo "nothing was recorded"
+	grep -vxFf "$2.sysfs" "$1.sysfs" | grep -v '/type:' | cut -d: -f1 | cut -d/ -f2- | sort -u
+}
 
 additions_are_the_documented_ones() {
 	equal "$(only_in ours legacy | grep -Ev '^(events/(dma|mmio)_(read|write)_bytes(\.scale|\.unit)?|ports/0000)$')" \
@@ -55,6 +58,6 @@ for event in $events; do
 done
 check "on purpose: no filter means every port" no_filter_is_every_port
 check "on purpose: a latency has no requester filter" latency_by_requester_is_refused
-check "each sysfs file of the legacy driver reads the same" equal "$(only_in legacy ours)" ""
+check "each sysfs file of the legacy driver reads the same" prints_nothing only_in legacy ours
 check "ours adds only subevent, ports and the byte events" additions_are_the_documented_ones
 finish

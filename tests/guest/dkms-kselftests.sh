@@ -6,7 +6,9 @@
 status=0
 run() {
 	echo "# $* at $(cut -d' ' -f1 /proc/uptime) s"
-	"$@" 2>&1 || status=1
+	{ "$@" 2>&1; echo $? >/tmp/status; } | tee /tmp/output
+	# Options that choose no test would pass.
+	grep -qx 0 /tmp/status && grep -q '^ok ' /tmp/output || status=1
 }
 
 grep -qx 1 /sys/kernel/slab/kmalloc-1k/poison || { echo "not ok freed memory is not poisoned"; exit 1; }

@@ -12,7 +12,7 @@ record() {
 	dwc-differential >"$1.counts" && (
 		cd /sys/bus/event_source/devices &&
 			find dwc_rootport_*/ -type f | sort | xargs grep -sH '' | grep -Ev '/power/|/type:[0-9]'
-	) >"$1.sysfs"
+	) >"$1.sysfs" && [ -s "$1.counts" ]
 }
 
 # counts_disk PMU DISK: commands and interrupts add a little. A write carries up to 128 bytes.
@@ -43,7 +43,8 @@ check "every result is the same" diff mainline.counts ours.counts
 check "received payload is what was sent, in whole units" \
 	matches "$(cat ours.counts)" "^0x21 $((202 * 132 / 16 * 16)) $((2 * (202 * 132 / 16 * 16)))$"
 check "each lane event counted on lane 0" equal "$(grep -c '^0x10[67].. [1-9]' ours.counts)" 32
-check "each sysfs file of mainline's driver reads the same" equal "$(grep -vxFf ours.sysfs mainline.sysfs)" ""
+check "each sysfs file of mainline's driver reads the same" \
+	sh -c '[ -s mainline.sysfs ] && grep -xFf mainline.sysfs ours.sysfs | diff mainline.sysfs -'
 check "ours adds only ports" equal "$(grep -vxFf mainline.sysfs ours.sysfs | sed 's|//*|/|g' | xargs)" \
 	"$(printf 'dwc_rootport_%s:0x0\n' 18000/ports/0001:80:00.0 40/ports/0000:00:08.0 60/ports/0000:00:0c.0 \
 		80/ports/0000:00:10.0 a0/ports/0000:00:14.0 a8/ports/0000:00:15.0 | xargs)"

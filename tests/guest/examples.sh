@@ -44,7 +44,7 @@ done
 
 # The HiSilicon page comes last, and its last example switches to the legacy driver.
 check "the legacy driver counts" works "perf stat -e hisi_pcie0_core0/rx_mwr_flux,port=1/"
-check "the two do not load together" sh -c '! modprobe hisi_pcie_pmu'
+check "the two do not load together" errors_out modprobe hisi_pcie_pmu
 check "the blacklist keeps the legacy driver at boot" equal "$(driver_for_the_device)" hisi_pcie_pmu_legacy
 echo "blacklist hisi_pcie_pmu_legacy" >/etc/modprobe.d/hisi_pcie_pmu.conf
 check "the other line chooses the new one" equal "$(driver_for_the_device)" hisi_pcie_pmu

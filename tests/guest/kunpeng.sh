@@ -17,7 +17,7 @@ empty_ports_sleep() {
 	local port
 
 	for port in $EMPTY; do
-		timeout 20 sh -c "until grep -qx suspended $PCI/0000:$port/power/runtime_status; do sleep 0.1; done" ||
+		eventually grep -qx suspended "$PCI/0000:$port/power/runtime_status" ||
 			{ echo "$port is awake"; return 1; }
 	done
 }

@@ -15,7 +15,7 @@ measure() {
 	shift
 
 	rm -f /tmp/stat
-	perf stat -x ';' -o /tmp/stat "$@" -- sh -c "$command" 2>&1 | sed 's/^/# /'
+	must perf stat -x ';' -o /tmp/stat "$@" -- sh -c "$command"
 }
 
 # metric NAME: one line for each that perf printed.
@@ -29,8 +29,13 @@ mib() {
 		END { printf "%.2f", sum }' /tmp/stat
 }
 
-# carried NAME MIB: within 1%, for perf's rounding.
-carried() { between "$(mib "$1")" $(($2 * 99 / 100)) $(($2 * 101 / 100)); }
+# carried NAME MIB: within 1%, and what perf's rounding to 0.1 MiB/s makes over the time of the run.
+carried() {
+	local rounding
+
+	rounding=$(awk -F';' '/;duration_time;/ { ns += $(NF - 6) } END { printf "%d", ns / 1e9 * 0.05 }' /tmp/stat)
+	between "$(mib "$1")" $(($2 * 99 / 100 - rounding)) $(($2 * 101 / 100 + rounding))
+}
 
 # send KIND MIB: a quarter on one PMU and the rest on the other, in packets of 32 DW.
 send() {
@@ -59,14 +64,16 @@ check_metrics() {
 		check "$1: lat_${pair%:*}" equal "$(metric "lat_${pair%:*}")" 400.0
 	done
 
-	measure "$(send rx-mwr 1600) sleep 1.1; $(send rx-mwr 1600)" -M bw_rx_mwr -I 1000
-	check "$1: -I 1000 prints each interval" between "$(metric bw_rx_mwr | wc -l)" 2 60
+	measure "$(send rx-mwr 1600) timeout $PATIENCE sh -c 'until grep -q bw_rx_mwr /tmp/stat; do sleep 0.1; done'
+		$(send rx-mwr 1600)" -M bw_rx_mwr -I 1000
+	check "$1: -I 1000 prints each interval" \
+		between "$(metric bw_rx_mwr | wc -l)" 2 "$(grep -c ';duration_time;' /tmp/stat)"
 	check "$1: the intervals add up" carried bw_rx_mwr 3200
 
 	check "$1: perf list has the events and metrics" equal "$(listed)" 32
 }
 
-listed() { perf list | grep -Eo "${NAMES}[a-z]*" | sort -u | wc -l; }
+listed() { perf list >/tmp/list && [ -s /tmp/list ] && grep -Eo "${NAMES}[a-z]*" /tmp/list | sort -u | wc -l; }
 
 check_metrics "new driver"
 

@@ -10,12 +10,12 @@ DRIVER=/sys/bus/pci/drivers/hisi_pcie_pmu
 FUNCTION=0000:00:01.0
 
 put_on_node() {
-	echo "$1" >"$DRIVER/$FUNCTION/numa_node"
-	echo $FUNCTION >$DRIVER/unbind
-	echo $FUNCTION >$DRIVER/bind
+	must sh -ec "echo $1 >$DRIVER/$FUNCTION/numa_node
+		echo $FUNCTION >$DRIVER/unbind
+		echo $FUNCTION >$DRIVER/bind"
 }
 
-set_online() { echo "$2" >"/sys/devices/system/cpu/cpu$1/online"; }
+set_online() { must sh -c "echo $2 >/sys/devices/system/cpu/cpu$1/online"; }
 owner_is() { equal "$(cat "$PMU/cpumask")" "$1"; }
 state_of() { sed -n "s|^ *\([0-9]*\): $1\$|\1|p" /sys/devices/system/cpu/hotplug/states; }
 

@@ -9,8 +9,8 @@ UNPATCHED=$1
 
 # results PERF SUITE: a line of "case: result" for each of its cases.
 results() {
-	COLUMNS=300 "$1" test "$2" 2>&1 |
-		sed -En 's/^ *[0-9]+\.[0-9]+: +(.*[^ ]) *: (Ok|Skip|FAILED).*/\1: \2/p' | sort -u
+	COLUMNS=300 "$1" test "$2" >/tmp/output 2>&1 || echo "status $? of $2: FAILED"
+	sed -En 's/^ *[0-9]+\.[0-9]+: +(.*[^ ]) *: (Ok|Skip|FAILED).*/\1: \2/p' /tmp/output | sort -u
 }
 
 # all_within FILE OTHER: prints the lines of FILE that OTHER lacks, and fails if there are any.
@@ -28,12 +28,18 @@ no_worse() {
 }
 
 # One case parses many strings, and fails here anyway for a few that need tracepoints.
-bad_strings() { "$1" test -vv "Test event parsing" 2>&1 | grep 'Event test failure'; }
+# good_strings PERF: those that it has tried, and gone on from with no failure.
+good_strings() {
+	"$1" test -vv "Test event parsing" 2>&1 | awk '
+		/^running test |^---- end/ { if (last) print last; last = "" }
+		/^running test / { last = $0 }
+		/^Event test failure|unexpected signal/ { last = "" }'
+}
 
 parses_as_much() {
-	bad_strings perf >/tmp/patched
-	bad_strings "$UNPATCHED" >/tmp/unpatched
-	all_within /tmp/patched /tmp/unpatched
+	good_strings perf >/tmp/patched
+	good_strings "$UNPATCHED" >/tmp/unpatched
+	[ -s /tmp/unpatched ] && all_within /tmp/unpatched /tmp/patched
 }
 
 results perf "PCIe iostat" >/tmp/iostat

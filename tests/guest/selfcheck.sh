@@ -46,9 +46,9 @@ scan_beside_perf() {
 		! grep 'codes:' /tmp/report
 }
 
-fits_a_mail() { equal "$(grep -E '.{73}|[^ -~]' /tmp/report)" ""; }
-
 report_has() { matches "$(cat /tmp/report)" "$1"; }
+report_lacks() { report_has '^[0-9]+ held' && ! grep -E "$1" /tmp/report; }
+fits_a_mail() { report_lacks '.{73}|[^ -~]'; }
 
 # only_questions FACT VERDICTS: FACT gets one of VERDICTS for nvme0n1, and no other fact is false.
 # This suits background traffic, whose timing may leave other facts undecided.
@@ -100,8 +100,7 @@ crowded() {
 	# shellcheck disable=SC2046 # one word for each argument
 	perf stat -o /dev/null $(seq 9 | sed "s|.*|-e $PMU0/rx_mwr_flux,thr_len=&/|") -- \
 		sh -c 'touch /tmp/go-on; while [ -e /tmp/go-on ]; do sleep 0.1; done' &
-	until [ -e /tmp/go-on ]; do sleep 0.05; done
-	beside "sleep 0.1" "$@"
+	eventually test -e /tmp/go-on && beside "sleep 0.1" "$@"
 }
 
 # refuses MESSAGE COMMAND...: with one line, and no report.
@@ -155,7 +154,7 @@ check "and the disk" report_has '^disk: +nvme0n1 at 0000:01:00.0 .* below 0000:0
 check "it says what the first port cannot show" report_has 'first port'
 check "the sum takes in a second port" report_has '^    event=0x2004,port=0x101: 256 to 256,'
 check "it fits a mail: plain text, 72 columns" fits_a_mail
-check "it scans nothing unasked" equal "$(grep -i scan /tmp/report)" ""
+check "it scans nothing unasked" report_lacks '[Ss]can'
 check "it says that this PMU cannot tell the port rules apart" report_has 'Both known rules give'
 check "and which PMU can" equal "$(grep 'tell them apart' /tmp/report | xargs)" \
 	"A disk below $PMU2 would tell them apart."

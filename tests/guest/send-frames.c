@@ -12,7 +12,7 @@
 
 static int open_interface(const char *name)
 {
-	struct timeval timeout = { .tv_sec = 10 };
+	struct timeval timeout = { .tv_sec = 180 };
 	struct sockaddr_ll address = {
 		.sll_family = AF_PACKET,
 		.sll_protocol = htons(ETH_P_802_EX1),

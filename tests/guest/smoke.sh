@@ -9,10 +9,10 @@ LATENCY=$1
 PMUS=/sys/bus/event_source/devices
 MIB=$((1 << 20))
 SIZE=$((64 * MIB))
-READ0="dd if=/dev/nvme0n1 of=/dev/null bs=1M count=64 iflag=direct"
-READ1="dd if=/dev/nvme1n1 of=/dev/null bs=1M count=64 iflag=direct"
-WRITE0="dd if=/dev/zero of=/dev/nvme0n1 bs=1M count=64 oflag=direct"
-WRITE1="dd if=/dev/zero of=/dev/nvme1n1 bs=1M count=64 oflag=direct"
+READ0="dd if=/dev/nvme0n1 of=/dev/null bs=1M count=64 iflag=direct status=none"
+READ1="dd if=/dev/nvme1n1 of=/dev/null bs=1M count=64 iflag=direct status=none"
+WRITE0="dd if=/dev/zero of=/dev/nvme0n1 bs=1M count=64 oflag=direct status=none"
+WRITE1="dd if=/dev/zero of=/dev/nvme1n1 bs=1M count=64 oflag=direct status=none"
 
 # measure COMMAND PERF_ARG...: leaves the results for value() and metric().
 measure() {
@@ -20,7 +20,7 @@ measure() {
 	shift
 
 	rm -f /tmp/stat
-	perf stat -x ';' -o /tmp/stat "$@" -- sh -c "$command" 2>/tmp/log || sed 's/^/# /' /tmp/log
+	must perf stat -x ';' -o /tmp/stat "$@" -- sh -c "$command"
 }
 
 value() { awk -F';' -v name="$1" '$3 == name { print $1 }' /tmp/stat; }
