@@ -2,4 +2,4 @@
 # File: dwc_pcie_pmu.c
 # Machine: dwc
 # Try first: dwc_scenarios lane_counter_saturates
-s/value < DWC_PCIE_LANE_REWIND/value <= U32_MAX/
+s|if (val > top / 4)|if (time_based \&\& val > top / 4)|

@@ -2,4 +2,4 @@
 # File: dwc_pcie_pmu.c
 # Machine: dwc
 # Try first: dwc_scenarios narrow_counter
-/dwc_pcie_pmu_free_slot(pmu, slot, pcie_pmu->word\[slot\]);/d
+s/dwc_pcie_pmu_free_slot(&pcie_pmu->pmu, index, slot->word);/slot->last = 0;/

@@ -1,3 +1,3 @@
 # Two words get the same fixed slot.
 # File: claims.c
-s/if (claim >= 0 && !pcie_pmu_same_key/if (claim < -1 \&\& !pcie_pmu_same_key/
+s/if (fixed_slot >= 0 &&/if (fixed_slot < -1 \&\&/

@@ -1,3 +1,3 @@
 # Validation leaves out the event that is joining the group.
 # File: event.c
-s/pcie_pmu_member_fits(event->pmu, claims, event)/true/
+s/claims, newcomer) ? 0 : -EINVAL/claims, newcomer) ? 0 : 0/

@@ -1,3 +1,3 @@
 # An idle slot keeps its fired trigger for the next user.
 # File: slots.c
-s/\.group = PCIE_PMU_NO_GROUP;/.group += 0;/
+s/claim->spent = true;/claim->spent = false;/

@@ -1,3 +1,3 @@
 # A read from an NMI does not keep out of the core.
 # File: event.c
-s/!core->busy && //
+s/if (READ_ONCE(core->busy))/if (false)/

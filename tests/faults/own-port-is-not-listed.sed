@@ -2,4 +2,4 @@
 # File: ports.c
 # Machine: dwc
 # Try first: dwc_scenarios ports_names_its_port
-s/if (!mask && !core->pmu->port)/if (!mask)/
+s/return pcie_pmu_add_port(core, core->pmu->port, 0);/return 0;/

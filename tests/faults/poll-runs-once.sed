@@ -1,3 +1,3 @@
 # The timer is not armed again.
-# File: core.c
+# File: counters.c
 s/return HRTIMER_RESTART;/return HRTIMER_NORESTART;/

@@ -1,3 +1,3 @@
 # What a new slot's counter starts at is taken for traffic.
-# File: slots.c
-s/cnt->total = total;/cnt->total = max(cnt->total, total);/
+# File: counters.c
+/if (counter->started)/d

@@ -1,3 +1,3 @@
 # Events of different groups share a trigger.
 # File: claims.c
-s/ && a->group == b->group//
+s/ && claim->group == group//

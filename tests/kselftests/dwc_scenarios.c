@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What the DesignWare driver promises. It needs the machine "dwc". */
+#include <err.h>
 #include <fcntl.h>
 
 #include "cpu_hotplug.h"
@@ -8,11 +9,14 @@
 #include "fixture.h"
 #include "kernel_log.h"
 #include "pci_removal.h"
+#include "running_time.h"
 #include "suspend.h"
 
 #define USERS			16
 #define TIME_CONTROL		0x210
-#define AT_ITS_TOP		"a counter is at its top"
+#define POWER_CONTROL		0x44
+#define D0			0
+#define D3HOT			3
 /* More than half of a 32-bit counter, in packets and in units of 16 bytes */
 #define MANY_PACKETS		3000000000ULL
 #define MANY_UNITS_IN_WRITES	(MANY_PACKETS * 16 / DWC_WRITE_BYTES)
@@ -27,9 +31,16 @@ static void let_it_poll(void)
 
 static bool ran_throughout(int fd)
 {
-	struct reading reading = event_read(fd);
+	return !time_missed(fd);
+}
 
-	return reading.running == reading.enabled;
+static void write_config(struct pmu *dwc, int offset, __u32 value)
+{
+	int config = open(TEXT(PCI_DEVICES "/%s/config", dwc->pci.address), O_WRONLY);
+
+	if (pwrite(config, &value, sizeof(value), offset) != sizeof(value))
+		err(1, "cannot write the configuration of %s", dwc->pci.address);
+	close(config);
 }
 
 FIXTURE(dwc) {
@@ -173,8 +184,6 @@ TEST_F(dwc, lane_counter_wraps)
 {
 	int packets = dwc_open(&self->pmu, DWC_RX_WRITES, NO_GROUP);
 
-	/* Just after a poll, so that the first of the many come before a rewind, and wrap. */
-	let_it_poll();
 	dwc_send_writes(&self->pmu, 2000000000);
 	EXPECT_EQ(2000000000, event_count(packets));
 	EXPECT_EQ(14000000000, count_unread(&self->pmu, packets, 4000000000));
@@ -190,28 +199,67 @@ TEST_F(dwc, lane_counter_saturates)
 
 TEST_F(dwc, narrow_counter)
 {
-	int log = log_watch(), bytes;
+	int bytes;
 
 	use_port(&self->pmu, DWC_NARROW_PORT);
 	bytes = dwc_open(&self->pmu, DWC_RX_PAYLOAD, NO_GROUP);
 	EXPECT_EQ(3 * MANY_UNITS_IN_WRITES * DWC_WRITE_BYTES,
 		  count_unread(&self->pmu, bytes, MANY_UNITS_IN_WRITES));
-	EXPECT_EQ(0, log_count(log, AT_ITS_TOP));
+	EXPECT_TRUE(ran_throughout(bytes));
 }
 
-TEST_F(dwc, counter_at_its_top_is_reported)
+static void overfill_counters(struct pmu *dwc)
 {
-	int log = log_watch(), bytes, packets;
-
-	use_port(&self->pmu, DWC_NARROW_PORT);
 	injector_set(INJ_LANES_SATURATE, 1);
-	bytes = dwc_open(&self->pmu, DWC_RX_PAYLOAD, NO_GROUP);
-	packets = dwc_open(&self->pmu, DWC_RX_WRITES, NO_GROUP);
-	dwc_send_writes(&self->pmu, 2 * MANY_PACKETS);
+	dwc_send_writes(dwc, 2 * MANY_PACKETS);
+}
 
-	EXPECT_EQ(16ULL * UINT32_MAX, event_count(bytes));
-	EXPECT_EQ(UINT32_MAX, event_count(packets));
-	EXPECT_EQ(2, log_count(log, AT_ITS_TOP));
+/* Behind the kernel's back, as a reset of the controller would. */
+static void clear_registers(struct pmu *dwc)
+{
+	injector_set(INJ_D3HOT_CLEARS, INJ_CLEARS_CONTROL | INJ_CLEARS_COUNTERS);
+	write_config(dwc, POWER_CONTROL, D3HOT);
+	write_config(dwc, POWER_CONTROL, D0);
+}
+
+/*
+ * Counts @writes, and then has @spoil ruin the counter. The driver finds that
+ * out in del, where it must not print.
+ */
+static void lose_counts(struct __test_metadata *_metadata, struct pmu *dwc, unsigned int code,
+			int writes, void (*spoil)(struct pmu *dwc))
+{
+	__u64 unit = code == DWC_RX_PAYLOAD ? DWC_WRITE_BYTES : 1;
+	int log = log_watch(), fd = dwc_open(dwc, code, NO_GROUP);
+
+	dwc_send_writes(dwc, writes);
+	EXPECT_EQ(writes * unit, event_count(fd));
+	usleep(50000);
+	spoil(dwc);
+	event_disable(fd);
+	EXPECT_EQ(writes * unit, event_count(fd));
+	EXPECT_LE(45000000, time_missed(fd));
+
+	event_enable(fd);
+	ASSERT_TRUE(EVENTUALLY(is_running(fd)));
+	dwc_send_writes(dwc, 100);
+	EXPECT_EQ((writes + 100) * unit, event_count(fd));
+	EXPECT_EQ(0, log_count(log, LOG_OF_PMU));
+	close(fd);
+}
+
+TEST_F(dwc, counter_at_its_top_shows_the_loss)
+{
+	use_port(&self->pmu, DWC_NARROW_PORT);
+	lose_counts(_metadata, &self->pmu, DWC_RX_PAYLOAD, 10, overfill_counters);
+	lose_counts(_metadata, &self->pmu, DWC_RX_WRITES, 10, overfill_counters);
+}
+
+TEST_F(dwc, cleared_counter_shows_the_loss)
+{
+	lose_counts(_metadata, &self->pmu, DWC_RX_PAYLOAD, 10, clear_registers);
+	lose_counts(_metadata, &self->pmu, DWC_RX_PAYLOAD, 0, clear_registers);
+	lose_counts(_metadata, &self->pmu, DWC_RX_WRITES, 10, clear_registers);
 }
 
 /* Counts ten writes before @disturb and a hundred after it. */
@@ -250,30 +298,56 @@ TEST_F(dwc, sleep_clears_the_registers)
 	EXPECT_EQ(1, injector_stat(INJ_RESETS));
 }
 
-TEST_F(dwc, runtime_sleep_clears_the_registers)
+static void allow_sleep(struct pmu *dwc, bool allow)
 {
-	const char *control = TEXT(PCI_DEVICES "/%s/power/control", self->pmu.pci.address);
-	int bytes = dwc_open(&self->pmu, DWC_RX_PAYLOAD, NO_GROUP);
-	int packets = dwc_open(&self->pmu, DWC_RX_WRITES, NO_GROUP);
-	int log = log_watch();
+	sysfs_write(TEXT(PCI_DEVICES "/%s/power/control", dwc->pci.address), allow ? "auto" : "on");
+}
 
-	dwc_send_writes(&self->pmu, 10);
-	EXPECT_EQ(10 * DWC_WRITE_BYTES, event_count(bytes));
-	EXPECT_EQ(10, event_count(packets));
+static bool is_asleep(struct pmu *dwc)
+{
+	return !strcmp(SYSFS_LINE(PCI_DEVICES "/%s/power/runtime_status", dwc->pci.address),
+		       "suspended");
+}
+
+/* An idle port goes to sleep after 100 ms. */
+static bool stays_awake(struct pmu *dwc)
+{
+	usleep(400000);
+	return !is_asleep(dwc);
+}
+
+TEST_F(dwc, port_is_awake_while_it_has_events)
+{
+	struct pmu *dwc = &self->pmu;
+	int bytes, disabled;
 
 	injector_set(INJ_D3HOT_CLEARS, INJ_CLEARS_CONTROL | INJ_CLEARS_COUNTERS);
-	injector_command(INJ_CLEAR_STATS);
-	sysfs_write(control, "auto");
-	ASSERT_TRUE(EVENTUALLY(injector_stat(INJ_RESETS)));
-	sysfs_write(control, "on");
-	EXPECT_EQ(10 * DWC_WRITE_BYTES, event_count(bytes));
-	EXPECT_EQ(10, event_count(packets));
-	EXPECT_LT(0, log_count(log, "was cleared"));
+	allow_sleep(dwc, true);
+	ASSERT_TRUE(EVENTUALLY(is_asleep(dwc)));
 
-	let_it_poll();
-	dwc_send_writes(&self->pmu, 100);
-	EXPECT_EQ(110 * DWC_WRITE_BYTES, event_count(bytes));
-	EXPECT_EQ(110, event_count(packets));
+	bytes = dwc_open(dwc, DWC_RX_PAYLOAD, NO_GROUP);
+	EXPECT_TRUE(stays_awake(dwc));
+	allow_sleep(dwc, false);
+	dwc_send_writes(dwc, (16 << 20) / DWC_WRITE_BYTES);
+	EXPECT_EQ(16 << 20, event_count(bytes));
+	EXPECT_TRUE(ran_throughout(bytes));
+
+	/* Neither an event that is refused nor one that is closed holds the port. */
+	allow_sleep(dwc, true);
+	EXPECT_EQ(-EINVAL, event_try_open(dwc, EVENT(.code = DWC_TX_PAYLOAD), bytes));
+	disabled = event_open(dwc, EVENT(.code = DWC_RX_WRITES, .disabled = true), NO_GROUP);
+	close(bytes);
+	EXPECT_TRUE(stays_awake(dwc));
+	close(disabled);
+	EXPECT_TRUE(EVENTUALLY(is_asleep(dwc)));
+}
+
+TEST_F(dwc, unbind_lets_the_port_sleep)
+{
+	dwc_open(&self->pmu, DWC_RX_PAYLOAD, NO_GROUP);
+	allow_sleep(&self->pmu, true);
+	dwc_unbind(&self->pmu);
+	EXPECT_TRUE(EVENTUALLY(is_asleep(&self->pmu)));
 }
 
 TEST_F(dwc, port_is_removed_and_found_again)
@@ -294,7 +368,7 @@ TEST_F(dwc, port_is_removed_and_found_again)
 
 static void count_until_death(struct __test_metadata *_metadata, struct pmu *dwc, unsigned int code)
 {
-	int log = log_watch(), fd = dwc_open(dwc, code, NO_GROUP);
+	int fd = dwc_open(dwc, code, NO_GROUP);
 	struct reading before, after;
 
 	dwc_send_writes(dwc, 10);
@@ -307,7 +381,6 @@ static void count_until_death(struct __test_metadata *_metadata, struct pmu *dwc
 	EXPECT_EQ(before.count, after.count);
 	EXPECT_EQ(after.running, event_read(fd).running);
 	EXPECT_EQ(-ENODEV, event_try_open(dwc, EVENT(.code = code), NO_GROUP));
-	EXPECT_EQ(0, log_count(log, AT_ITS_TOP));
 }
 
 TEST_F(dwc, payload_reads_all_ones)
@@ -320,13 +393,37 @@ TEST_F(dwc, lane_counter_reads_all_ones)
 	count_until_death(_metadata, &self->pmu, DWC_RX_WRITES);
 }
 
+/* As in a link reset, under perf stat -I 100 */
+TEST_F(dwc, counts_again_after_all_ones)
+{
+	int bytes = dwc_open(&self->pmu, DWC_RX_PAYLOAD, NO_GROUP);
+	int packets = dwc_open(&self->pmu, DWC_RX_WRITES, NO_GROUP);
+
+	dwc_send_writes(&self->pmu, 10);
+	EXPECT_EQ(10, event_count(packets));
+	EXPECT_EQ(10 * DWC_WRITE_BYTES, event_count(bytes));
+
+	injector_set(INJ_HEALTH, INJ_GONE);
+	for (int i = 0; i < 4; i++) {
+		usleep(100000);
+		dwc_send_writes(&self->pmu, 1);
+		EXPECT_EQ(10 * DWC_WRITE_BYTES, event_count(bytes));
+	}
+	injector_set(INJ_HEALTH, INJ_ALIVE);
+
+	ASSERT_TRUE(EVENTUALLY(is_running(bytes) && is_running(packets)));
+	dwc_send_writes(&self->pmu, 100);
+	EXPECT_EQ(110 * DWC_WRITE_BYTES, event_count(bytes));
+	EXPECT_EQ(110, event_count(packets));
+	EXPECT_LE(390000000, time_missed(bytes));
+	EXPECT_LE(390000000, time_missed(packets));
+	EXPECT_LE(0, event_try_open(&self->pmu, EVENT(.code = DWC_RX_PAYLOAD), NO_GROUP));
+}
+
 TEST_F(dwc, left_running_by_an_earlier_kernel)
 {
-	int config = open(PCI_DEVICES "/" DWC_SPARE_PORT "/config", O_WRONLY);
-	__u32 count_sent_payload = DWC_TX_PAYLOAD << 24 | 1;
-
 	dwc_unbind(&self->pmu);
-	ASSERT_EQ(4, pwrite(config, &count_sent_payload, 4, TIME_CONTROL));
+	write_config(&self->pmu, TIME_CONTROL, DWC_TX_PAYLOAD << 24 | 1);
 	ASSERT_EQ(1, injector_stat(INJ_RUNNING));
 	dwc_bind(&self->pmu);
 	EXPECT_EQ(0, injector_stat(INJ_RUNNING));

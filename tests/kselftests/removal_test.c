@@ -14,6 +14,7 @@
 #include "kernel_log.h"
 #include "pci_removal.h"
 #include "pci_reset.h"
+#include "running_time.h"
 #include "traffic.h"
 
 FIXTURE(removed) {
@@ -91,14 +92,6 @@ TEST_F(removed, under_a_software_leader)
 	EXPECT_EQ(gone.running, event_read(member).running);
 	EXPECT_EQ(-1, ioctl(leader, PERF_EVENT_IOC_ENABLE, 0));
 	EXPECT_EQ(ENODEV, errno);
-}
-
-/* Enabled time that is not running time, which is what makes perf stat print a percentage. */
-static __u64 time_missed(int fd)
-{
-	struct reading reading = event_read(fd);
-
-	return reading.enabled - reading.running;
 }
 
 TEST_F(removed, time_afterwards_is_not_counted)
@@ -325,6 +318,25 @@ TEST_F(dead, under_a_software_leader_that_is_disabled)
 	usleep(5000);
 	event_disable(leader);
 	EXPECT_EQ(good.running, group_read(leader).running);
+}
+
+TEST_F(dead, counts_again_once_it_answers)
+{
+	int fd = open_alone(PACKETS());
+
+	send_writes(10);
+	EXPECT_EQ(10, event_count(fd));
+	injector_set(INJ_HEALTH, variant->health);
+	send_writes(1);
+	usleep(50000);
+	EXPECT_EQ(10, event_count(fd));
+
+	injector_set(INJ_HEALTH, INJ_ALIVE);
+	ASSERT_TRUE(EVENTUALLY(is_running(fd)));
+	send_writes(100);
+	EXPECT_EQ(110, event_count(fd));
+	EXPECT_LE(45000000, time_missed(fd));
+	EXPECT_LE(0, event_try_open(pmu, PACKETS(), NO_GROUP));
 }
 
 TEST_F(dead, sends_a_uevent)

@@ -7,6 +7,7 @@
 #include "fixture.h"
 #include "pci_removal.h"
 #include "pci_reset.h"
+#include "running_time.h"
 #include "sampling.h"
 #include "suspend.h"
 #include "traffic.h"
@@ -136,7 +137,7 @@ TEST_F(reset, idle_pmu_stays_idle)
 	EXPECT_TRUE(interrupt_works());
 }
 
-/* A non-fatal error resets nothing, so that PMU has to wait for a reset. */
+/* A non-fatal error resets nothing, so that PMU comes back only when the core next tries it. */
 TEST_F(reset, revives_a_lost_pmu)
 {
 	int fd = open_alone(PACKETS(.pinned = true));
@@ -149,10 +150,8 @@ TEST_F(reset, revives_a_lost_pmu)
 	lost = event_read(fd);
 	injector_set(INJ_HEALTH, INJ_ALIVE);
 	variant->disrupt(pmu);
-	if (variant->loses_nothing) {
-		EXPECT_EQ(lost.running, event_read(fd).running);
-		reset_function(pmu);
-	}
+	if (variant->loses_nothing)
+		ASSERT_TRUE(EVENTUALLY(is_running(fd)));
 	send_writes(4);
 
 	revived = event_read(fd);

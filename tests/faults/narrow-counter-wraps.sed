@@ -1,3 +1,0 @@
-# A difference is not reduced to the counter's width.
-# File: core.h
-s/ & mask;/;/
