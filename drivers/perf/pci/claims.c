@@ -9,12 +9,9 @@
 
 void pcie_pmu_init_claims(struct pcie_pmu_claims *claims, unsigned int nr_slots)
 {
-	struct pcie_pmu_claim *claim;
-
 	claims->nr_slots = nr_slots;
 	claims->nr_wanted = 0;
-	for_each_claim(claim, claims)
-		*claim = (struct pcie_pmu_claim) { .slot = -1 };
+	claims->nr_entries = 0;
 }
 
 static bool pcie_pmu_claim_is_live(const struct pcie_pmu_claim *claim)
@@ -35,6 +32,8 @@ static struct pcie_pmu_claim *pcie_pmu_find_claim(struct pcie_pmu_claims *claims
 			return claim;
 	}
 
+	if (!unused && claims->nr_entries < 2 * claims->nr_slots)
+		unused = &claims->table[claims->nr_entries++];
 	if (unused)
 		*unused = (struct pcie_pmu_claim) { .word = word, .group = group, .slot = -1 };
 

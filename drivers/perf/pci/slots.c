@@ -94,6 +94,7 @@ void pcie_pmu_sync_slots(struct pcie_pmu_core *core)
 
 	if (!core->claims.nr_wanted) {
 		pcie_pmu_free_all_slots(core);
+		pcie_pmu_init_claims(&core->claims, core->pmu->nr_slots);
 		return;
 	}
 
