@@ -47,7 +47,8 @@ bool dwc_restore(struct pmu *pmu)
 	if (pmu_reload(pmu))
 		dwc_unbind(pmu);
 
-	/* A visit to D3hot clears whatever a dead port kept. */
+	/* A visit to D3hot clears whatever a dead port kept. The port may be there already. */
+	sysfs_write(TEXT(PCI_DEVICES "/%s/power/control", pmu->pci.address), "on");
 	injector_set(INJ_D3HOT_CLEARS, INJ_CLEARS_CONTROL | INJ_CLEARS_COUNTERS);
 	injector_command(INJ_CLEAR_STATS);
 	sysfs_write(TEXT(PCI_DEVICES "/%s/power/control", pmu->pci.address), "auto");
