@@ -15,6 +15,7 @@
 #include "pci_removal.h"
 #include "pci_reset.h"
 #include "running_time.h"
+#include "sampling.h"
 #include "traffic.h"
 
 FIXTURE(removed) {
@@ -304,6 +305,56 @@ TEST_F(dead, under_a_software_leader)
 		EXPECT_EQ(good.running, now.running);
 		EXPECT_LT(good.enabled, now.enabled);
 	}
+}
+
+/* Reading the leader alone shows time for which its member's count turns out to be lost. */
+TEST_F(dead, software_leader_never_goes_back)
+{
+	int leader = software_leader_open(pmu, EVENT());
+	int member = event_open(pmu, PACKETS(), leader);
+	struct reading good = event_read(member), alone;
+
+	usleep(100000);
+	alone = event_read(leader);
+	injector_set(INJ_HEALTH, variant->health);
+	EXPECT_EQ(good.running, event_read(member).running);
+	EXPECT_LE(alone.running, event_read(leader).running);
+	EXPECT_LE(alone.enabled, event_read(leader).enabled);
+}
+
+/* A sample is given a running time that perf has not booked yet. */
+TEST_F(dead, sampled_time_never_goes_back)
+{
+	struct perf_event_attr clock = event_attr(PERF_TYPE_SOFTWARE,
+						  EVENT(.code = PERF_COUNT_SW_CPU_CLOCK));
+	struct sampler leader = sampler_open(clock, 200000000);
+	const struct group_reading *sample;
+	int member = event_open(pmu, PACKETS(), leader.fd);
+
+	ASSERT_TRUE(EVENTUALLY(sampler_first_record(&leader, PERF_RECORD_SAMPLE)));
+	sample = sampler_first_record(&leader, PERF_RECORD_SAMPLE);
+	injector_set(INJ_HEALTH, variant->health);
+	EXPECT_LE(sample->running, group_read(leader.fd).running);
+	close(member);
+	sampler_close(&leader);
+}
+
+TEST_F(dead, user_page_never_goes_back)
+{
+	int fd = open_alone(PACKETS());
+	struct perf_event_mmap_page *page;
+	__u64 shown;
+
+	usleep(5000);
+	page = mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED, fd, 0);
+	ASSERT_NE(MAP_FAILED, page);
+	shown = page->time_running;
+	EXPECT_LT(0, shown);
+	injector_set(INJ_HEALTH, variant->health);
+	event_disable(fd);
+	EXPECT_LE(shown, page->time_running);
+	EXPECT_LE(shown, event_read(fd).running);
+	munmap(page, getpagesize());
 }
 
 /* perf books the leader's time before the member's del finds the loss. */
