@@ -9,6 +9,7 @@
 #include <sys/mount.h>
 #include <sys/syscall.h>
 
+#include "cpu_hotplug.h"
 #include "eventually.h"
 #include "fixture.h"
 #include "pci_removal.h"
@@ -79,6 +80,67 @@ TEST_F(unpatched, software_event_outlives_the_driver)
 
 	ASSERT_EQ(0, system("modprobe hisi_pcie_pmu"));
 	ASSERT_TRUE(pmu_reload(pmu));
+}
+
+/* perf would leave the member pointing at the leader, if their CPU went offline under them. */
+static void member_outlives_leader(struct __test_metadata *_metadata, int leader, int member,
+				   __u64 count)
+{
+	struct group_reading alone;
+
+	for (int cpu = 0; cpu < nr_cpus(); cpu++) {
+		cpu_set_online(cpu, false);
+		cpu_set_online(cpu, true);
+	}
+	EXPECT_EQ(2, group_read(leader).size);
+	close(leader);
+	/* The leader is freed, and poisoned, after a grace period. */
+	sleep(1);
+
+	alone = group_read(member);
+	EXPECT_EQ(1, alone.size);
+	EXPECT_EQ(count, alone.counts[0]);
+	close(member);
+	EXPECT_TRUE(core_is_held_by(0));
+}
+
+TEST_F(unpatched, unbound_group_follows_hotplug)
+{
+	for (int software = 0; software < 2; software++) {
+		int leader = software ? software_leader_open(pmu, EVENT(.read_group = true)) :
+					open_alone(CYCLES(.read_group = true));
+		int member = event_open(pmu, PACKETS(.read_group = true), leader);
+
+		send_writes(10);
+		unbind_driver(pmu);
+		member_outlives_leader(_metadata, leader, member, 10);
+		bind_driver(pmu);
+	}
+}
+
+TEST_F(unpatched, software_events_of_an_unbound_group_follow_hotplug)
+{
+	struct perf_event_attr attr = event_attr(PERF_TYPE_SOFTWARE,
+						 EVENT(.code = PERF_COUNT_SW_DUMMY,
+						       .read_group = true));
+	int leader = software_leader_open(pmu, EVENT(.read_group = true));
+	int member = attr_try_open(&attr, -1, pmu->cpu, leader);
+
+	ASSERT_LE(0, member);
+	close(event_open(pmu, PACKETS(), leader));
+	unbind_driver(pmu);
+	member_outlives_leader(_metadata, leader, member, 0);
+}
+
+/* perf has detached that leader for good, and would leave a member pointing at it. */
+TEST_F(unpatched, leader_that_was_left_behind_takes_none_of_our_events)
+{
+	int cpu = pmu->cpu, leader = software_leader_open(pmu, EVENT());
+
+	for (int i = 0; i < nr_cpus() && (!i || pmu->cpu != cpu); i++)
+		bounce_owner(pmu);
+	ASSERT_EQ(cpu, pmu->cpu);
+	EXPECT_EQ(-ENODEV, event_try_open(pmu, PACKETS(), leader));
 }
 
 /* With mainline's driver, this hangs Linux 6.12. */

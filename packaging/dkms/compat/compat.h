@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What the core and the driver expect of the kernel, for those that lack it.
+ * What the core and the drivers expect of the kernel, for those that lack it.
  * Kbuild includes this before each source file, and defines the HAVE_ macros.
  */
 #ifndef _PCIE_PMU_COMPAT_H
@@ -13,6 +13,8 @@
 #include <linux/interrupt.h>
 #include <linux/module.h>
 #include <linux/pci.h>
+#include <linux/platform_device.h>
+#include <linux/pm_runtime.h>
 #include <linux/sched/isolation.h>
 #include <linux/slab.h>
 
@@ -34,13 +36,22 @@ static inline void compat_pci_restore_state(struct pci_dev *pdev)
 
 #define pci_restore_state compat_pci_restore_state
 
-/* A module cannot add to enum cpuhp_state, so the core's state is a dynamic one. */
-static int compat_cpuhp_state __maybe_unused;
-#define CPUHP_AP_PERF_PCIE_PMU_ONLINE compat_cpuhp_state
-#define cpuhp_setup_state_multi(state, ...) ({						\
-	compat_cpuhp_state = cpuhp_setup_state_multi(CPUHP_AP_ONLINE_DYN, __VA_ARGS__);	\
-	min(compat_cpuhp_state, 0);							\
-})
+/* The layer stands between the core and CPU hotplug. See hotplug.c. */
+#ifndef HAVE_SERIES
+extern enum cpuhp_state compat_cpuhp_state;
+int compat_cpuhp_setup(enum cpuhp_state unused, const char *name,
+		       int (*online)(unsigned int, struct hlist_node *),
+		       int (*offline)(unsigned int, struct hlist_node *));
+void compat_cpuhp_disown(enum cpuhp_state unused, struct hlist_node *node);
+
+#define CPUHP_AP_PERF_PCIE_PMU_ONLINE			compat_cpuhp_state
+#define cpuhp_setup_state_multi(...)			compat_cpuhp_setup(__VA_ARGS__)
+#define cpuhp_state_remove_instance_nocalls(...)	compat_cpuhp_disown(__VA_ARGS__)
+#endif
+
+#ifndef kzalloc_obj
+#define kzalloc_obj(object) kzalloc(sizeof(object), GFP_KERNEL)
+#endif
 
 #ifndef in_range
 #define in_range(value, start, length) ((u64)(value) - (start) < (length))

@@ -1,21 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Rescheduling and migrating a PMU's events, and taking lost time off their running time. */
+/* Opening and rescheduling a PMU's events. */
 #include <linux/cred.h>
 #include <linux/delay.h>
-#include <linux/iopoll.h>
 #include <linux/sched/task.h>
-#include <linux/wait_bit.h>
 
 #include "layer.h"
-
-struct compat_event {
-	struct perf_event *event;
-	struct list_head node;
-
-	/* The running times that go with its last good count */
-	u64 running;
-	u64 leader_running;
-};
 
 /* Marks the event that compat_pmu_resched_cpu() opens. It counts nothing, so this never runs. */
 static void compat_resched_marker(struct perf_event *event, struct perf_sample_data *data,
@@ -28,40 +17,63 @@ static bool compat_is_resched_event(struct perf_event *event)
 	return event->overflow_handler == compat_resched_marker;
 }
 
+static void compat_revoke(struct compat_event *tracked)
+{
+	if (tracked->destroy)
+		tracked->destroy(tracked->event);
+	tracked->destroy = NULL;
+}
+
+/* Has the core let go of events that will never run again, so that their port can sleep. */
+void compat_revoke_events(struct compat_pmu *compat)
+{
+	struct compat_event *tracked;
+
+	guard(mutex)(&compat->events_lock);
+
+	list_for_each_entry(tracked, &compat->events, node)
+		compat_revoke(tracked);
+}
+
 static void compat_event_destroy(struct perf_event *event)
 {
 	struct compat_pmu *compat = to_compat_pmu(event->pmu);
-	struct compat_event *tracked = event->pmu_private;
+	struct compat_event *tracked = to_compat_event(event);
 
-	spin_lock(&compat->events_lock);
+	mutex_lock(&compat->events_lock);
 	list_del(&tracked->node);
-	spin_unlock(&compat->events_lock);
-	wait_var_event(&compat->disabling, READ_ONCE(compat->disabling) != event);
+	compat_revoke(tracked);
+	mutex_unlock(&compat->events_lock);
 
 	kfree(tracked);
 	atomic_dec(&compat->nr_events);
 }
 
-static int compat_track_event(struct compat_pmu *compat, struct perf_event *event)
+static int compat_init_and_track(struct compat_pmu *compat, struct perf_event *event)
 {
 	struct compat_event *tracked;
-
-	if (WARN_ONCE(event->pmu_private || event->destroy, "the core has begun to use these"))
-		return -EINVAL;
+	int ret;
 
 	tracked = kzalloc_node(sizeof(*tracked), GFP_KERNEL, dev_to_node(event->pmu->parent));
 	if (!tracked)
 		return -ENOMEM;
 
+	ret = compat->callbacks.event_init(event);
+	if (ret) {
+		kfree(tracked);
+		return ret;
+	}
+
 	tracked->event = event;
-	event->pmu_private = tracked;
+	tracked->destroy = event->destroy;
+	event->hw.event_base = (unsigned long)tracked;
 	event->destroy = compat_event_destroy;
 	atomic_inc(&compat->nr_events);
 
-	spin_lock(&compat->events_lock);
+	mutex_lock(&compat->events_lock);
 	list_add(&tracked->node, &compat->events);
 	compat->was_used = true;
-	spin_unlock(&compat->events_lock);
+	mutex_unlock(&compat->events_lock);
 
 	return 0;
 }
@@ -75,9 +87,28 @@ static bool compat_is_in_cgroup(struct perf_event *event)
 #endif
 }
 
+/* perf moves a group of software events into the context of its first hardware member. */
+static void compat_prepare_software_group(struct pmu *pmu, struct perf_event *leader)
+{
+	struct perf_event *sibling;
+
+	/* A migration makes perf forget that it has done so, and 6.1 would deadlock on the move. */
+	if (compat_context_pmu(leader) == pmu) {
+		leader->group_caps &= ~PERF_EV_CAP_SOFTWARE;
+		return;
+	}
+
+	/* The move enables or disables each event according to its attributes. */
+	leader->attr.disabled = leader->state <= PERF_EVENT_STATE_OFF;
+	for_each_sibling_event(sibling, leader)
+		sibling->attr.disabled = sibling->state <= PERF_EVENT_STATE_OFF;
+}
+
+/* If the event joins a group, perf holds the mutex of the leader's context. */
 static int compat_event_init(struct perf_event *event)
 {
 	struct compat_pmu *compat = to_compat_pmu(event->pmu);
+	struct perf_event *leader = event->group_leader;
 	int ret = -ENOENT;
 
 	if (compat_is_resched_event(event))
@@ -85,57 +116,46 @@ static int compat_event_init(struct perf_event *event)
 	if (event->attr.type != event->pmu->type)
 		return -ENOENT;
 	/* Some kernels would not migrate its group, which would stop at full running time. */
-	if (compat_is_in_cgroup(event->group_leader))
+	if (compat_is_in_cgroup(leader))
 		return -EOPNOTSUPP;
+	/* A leader whose CPU has been offline would be freed under its new member. */
+	if (leader != event && !(leader->attach_state & PERF_ATTACH_GROUP))
+		return -ENODEV;
 
 	down_read(&compat->bound_lock);
 	if (compat->bound)
-		ret = compat->callbacks.event_init(event) ?: compat_track_event(compat, event);
+		ret = compat_init_and_track(compat, event);
 	up_read(&compat->bound_lock);
+
+	if (!ret && leader->group_caps & PERF_EV_CAP_SOFTWARE)
+		compat_prepare_software_group(event->pmu, leader);
 
 	return ret;
 }
 
-static void compat_save_times(struct perf_event *event)
-{
-	struct compat_event *tracked = event->pmu_private;
-
-	tracked->running = event->total_time_running;
-	tracked->leader_running = event->group_leader->total_time_running;
-}
-
-static void compat_restore_times(struct perf_event *event)
-{
-	struct compat_event *tracked = event->pmu_private;
-	struct perf_event *leader = event->group_leader;
-
-	event->total_time_running = tracked->running;
-	/* A group reports its leader's times, and a software leader knows of no loss. */
-	if (leader->pmu != event->pmu && leader->total_time_running > tracked->leader_running)
-		leader->total_time_running = tracked->leader_running;
-}
-
 static int compat_add(struct perf_event *event, int flags)
 {
+	int ret;
+
 	if (compat_is_resched_event(event))
 		return 0;
 
 	compat_save_times(event);
+	ret = to_compat_pmu(event->pmu)->callbacks.add(event, flags);
+	/* The core has written the times to the user page, if there is one. */
+	if (!ret && READ_ONCE(event->rb))
+		compat_save_unbooked_times(event);
 
-	return to_compat_pmu(event->pmu)->callbacks.add(event, flags);
+	return ret;
 }
 
-/* perf has just brought the times up to date. */
 static void compat_read(struct perf_event *event)
 {
 	if (compat_is_resched_event(event))
 		return;
 
 	to_compat_pmu(event->pmu)->callbacks.read(event);
-	if (event->hw.state & PERF_HES_LOST)
-		compat_restore_times(event);
-	else
-		compat_save_times(event);
+	compat_times_after_read(event);
 }
 
 static void compat_del(struct perf_event *event, int flags)
@@ -144,11 +164,25 @@ static void compat_del(struct perf_event *event, int flags)
 		return;
 
 	to_compat_pmu(event->pmu)->callbacks.del(event, flags);
-	if (event->hw.state & PERF_HES_LOST) {
-		compat_restore_times(event);
-		/* perf sets this state next, but would first book the lost time as running. */
-		event->state = PERF_EVENT_STATE_INACTIVE;
-	}
+	compat_times_after_del(event);
+}
+
+/* perf has just written the times to the user page. */
+static void compat_event_mapped(struct perf_event *event, struct mm_struct *mm)
+{
+	struct perf_event_context *ctx = READ_ONCE(event->ctx);
+	unsigned long flags;
+
+	raw_spin_lock_irqsave(&ctx->lock, flags);
+	if (event->ctx == ctx && event->state == PERF_EVENT_STATE_ACTIVE)
+		compat_save_unbooked_times(event);
+	raw_spin_unlock_irqrestore(&ctx->lock, flags);
+}
+
+static void compat_pmu_disable(struct pmu *pmu)
+{
+	compat_keep_arrivals_disabled(pmu);
+	to_compat_pmu(pmu)->callbacks.pmu_disable(pmu);
 }
 
 #ifndef HAVE_PMU_FILTER
@@ -165,33 +199,11 @@ void compat_wrap_callbacks(struct pmu *pmu)
 	pmu->add = compat_add;
 	pmu->read = compat_read;
 	pmu->del = compat_del;
+	pmu->event_mapped = compat_event_mapped;
+	pmu->pmu_disable = compat_pmu_disable;
 #ifndef HAVE_PMU_FILTER
 	pmu->filter_match = compat_filter_match;
 #endif
-}
-
-/* Stops the enabled time of open events, as revoking them would. */
-void compat_disable_events(struct pmu *pmu)
-{
-	struct compat_pmu *compat = to_compat_pmu(pmu);
-	struct compat_event *tracked;
-	struct perf_event *event;
-
-	do {
-		spin_lock(&compat->events_lock);
-		tracked = list_first_entry_or_null(&compat->events, struct compat_event, node);
-		event = tracked ? tracked->event : NULL;
-		if (tracked)
-			list_del_init(&tracked->node);
-		/* The barrier is for wake_up_var(). */
-		smp_store_mb(compat->disabling, event);
-		spin_unlock(&compat->events_lock);
-		wake_up_var(&compat->disabling);
-
-		/* One that is still being opened has no context to lock. */
-		if (event && READ_ONCE(event->attach_state) & PERF_ATTACH_CONTEXT)
-			perf_event_disable(event);
-	} while (event);
 }
 
 bool compat_pmu_in_use(struct pmu *pmu)
@@ -236,44 +248,4 @@ void compat_pmu_resched_cpu(struct pmu *pmu, int cpu)
 	/* It fails while the driver is being unloaded, when that has no events. */
 	if (!IS_ERR(event))
 		perf_event_release_kernel(event);
-}
-
-/* Whether an event has chosen @cpu, but perf_event_open() has yet to install it. */
-static bool compat_opening_on(struct compat_pmu *compat, int cpu)
-{
-	struct compat_event *tracked;
-	bool opening = false;
-
-	spin_lock(&compat->events_lock);
-	list_for_each_entry(tracked, &compat->events, node)
-		opening |= !READ_ONCE(tracked->event->ctx) && tracked->event->cpu == cpu;
-	spin_unlock(&compat->events_lock);
-
-	return opening;
-}
-
-void compat_pmu_migrate_context(struct pmu *pmu, int from, int to)
-{
-	struct compat_pmu *compat = to_compat_pmu(pmu);
-	unsigned int left;
-	bool opening;
-
-	/* Taken for writing, to wait until every event that chose @from is in the list. */
-	down_write(&compat->bound_lock);
-	up_write(&compat->bound_lock);
-	if (!READ_ONCE(compat->bound))
-		return;
-
-	/*
-	 * Such an event would arrive after the others have left, and never run.
-	 * The wait has a limit because an open can itself wait for the hotplug.
-	 */
-	read_poll_timeout(compat_opening_on, opening, !opening, USEC_PER_MSEC, USEC_PER_SEC, false,
-			  compat, from);
-	(perf_pmu_migrate_context)(pmu, from, to);
-
-	/* Some kernels migrate one group with each call, and never a software event in a cgroup. */
-	left = compat_context_events(compat_context(pmu, from));
-	while (left-- && compat_context_events(compat_context(pmu, from)))
-		(perf_pmu_migrate_context)(pmu, from, to);
 }

@@ -20,10 +20,28 @@ struct compat_pmu {
 	bool was_used;
 	atomic_t nr_events;		/* from event_init to destroy */
 
-	spinlock_t events_lock;		/* guards these two */
+	struct mutex events_lock;	/* guards the list, and the destroy of its events */
 	struct list_head events;
-	struct perf_event *disabling;	/* must not be freed yet */
+
+	bool disowned;			/* the core no longer follows hotplug */
+	int migrating_to;		/* a CPU, or -1 */
 };
+
+struct compat_event {
+	struct perf_event *event;
+	struct list_head node;
+	void (*destroy)(struct perf_event *event);	/* the core's own */
+
+	u64 tstamp;			/* when perf had last booked its times */
+	u64 running;			/* the last running times that a reader was given */
+	u64 leader_running;
+};
+
+/* The core has pmu_private, and leaves this field of the driver's unused. */
+static inline struct compat_event *to_compat_event(struct perf_event *event)
+{
+	return (struct compat_event *)event->hw.event_base;
+}
 
 static inline struct compat_pmu *to_compat_pmu(struct pmu *pmu)
 {
@@ -36,21 +54,44 @@ static inline struct compat_pmu *to_compat_pmu(struct pmu *pmu)
  */
 #if defined(HAVE_PMU_CONTEXT_POINTER)
 #define compat_context(pmu, cpu)	(*per_cpu_ptr((pmu)->cpu_pmu_context, cpu))
-#define compat_context_is_held(ctx)	(atomic_read(&(ctx)->epc.refcount) > 1)
-#define compat_context_events(ctx)	READ_ONCE((ctx)->epc.nr_events)
+#define compat_context_is_held(context)	(atomic_read(&(context)->epc.refcount) > 1)
 #elif defined(HAVE_PMU_CONTEXT)
 #define compat_context(pmu, cpu)	per_cpu_ptr((pmu)->cpu_pmu_context, cpu)
 #define compat_context_is_held(context)	READ_ONCE((context)->epc.ctx)
-#define compat_context_events(ctx)	READ_ONCE((ctx)->epc.nr_events)
 #else
 #define compat_context(pmu, cpu)	per_cpu_ptr((pmu)->pmu_cpu_context, cpu)
-#define compat_context_is_held(cpuctx)	(refcount_read(&(cpuctx)->ctx.refcount) > 1)
-#define compat_context_events(cpuctx)	READ_ONCE((cpuctx)->ctx.nr_events)
+#define compat_context_is_held(context)	(refcount_read(&(context)->ctx.refcount) > 1)
 #endif
+
+/* Since Linux 6.2, the list of a context's events is shared with the other PMUs of that CPU. */
+#ifdef HAVE_PMU_CONTEXT
+#define compat_event_context(context)	READ_ONCE((context)->epc.ctx)
+#define compat_context_pmu(event)	((event)->pmu_ctx->pmu)
+#else
+#define compat_event_context(context)	(&(context)->ctx)
+#define compat_context_pmu(event)	((event)->ctx->pmu)
+#endif
+
+/* From local_clock() to the time of perf_event::tstamp */
+#ifdef HAVE_TIMEOFFSET
+#define compat_time_offset(ctx)		READ_ONCE((ctx)->timeoffset)
+#else
+#define compat_time_offset(ctx)		READ_ONCE((ctx)->time.offset)
+#endif
+
+/* times.c */
+void compat_save_times(struct perf_event *event);
+void compat_save_unbooked_times(struct perf_event *event);
+void compat_times_after_read(struct perf_event *event);
+void compat_times_after_del(struct perf_event *event);
+
+/* hotplug.c */
+void compat_keep_arrivals_disabled(struct pmu *pmu);
+void compat_cpuhp_remove(struct compat_pmu *compat);
 
 /* events.c */
 void compat_wrap_callbacks(struct pmu *pmu);
-void compat_disable_events(struct pmu *pmu);
+void compat_revoke_events(struct compat_pmu *compat);
 bool compat_pmu_in_use(struct pmu *pmu);
 
 #endif /* _PCIE_PMU_COMPAT_LAYER_H */

@@ -4,7 +4,9 @@
  *
  * perf frees a PMU's contexts even if events or its multiplexing timer still
  * use them. So an unbind only hides the PMU, whose events the core has
- * descheduled for good. It is unregistered once the last of them is closed.
+ * descheduled for good. They gain enabled time and no running time, which shows
+ * that their counts were cut short. The PMU is unregistered once the last of them
+ * is closed.
  */
 #include <linux/delay.h>
 #include <linux/kthread.h>
@@ -38,8 +40,9 @@ void *compat_alloc_core(struct device *dev)
 
 	kref_init(&compat->ref);
 	init_rwsem(&compat->bound_lock);
-	spin_lock_init(&compat->events_lock);
+	mutex_init(&compat->events_lock);
 	INIT_LIST_HEAD(&compat->events);
+	compat->migrating_to = -1;
 
 	return devm_add_action_or_reset(dev, compat_put, compat) ? NULL : &compat->core;
 }
@@ -104,11 +107,25 @@ int compat_pmu_register(struct pmu *pmu, const char *name, int type)
 	return 0;
 }
 
+/* In the middle of a migration, software events are in neither CPU's context. */
+static bool compat_can_release(struct compat_pmu *compat)
+{
+	bool in_use;
+
+	cpus_read_lock();
+	in_use = compat_pmu_in_use(&compat->core.perf);
+	cpus_read_unlock();
+
+	return !in_use;
+}
+
 static void compat_release(struct compat_pmu *compat)
 {
 	struct pmu *pmu = &compat->core.perf;
 	char name[32];
 	int cpu;
+
+	compat_cpuhp_remove(compat);
 
 	/* A close still reads the PMU after its last reference, but does not sleep until then. */
 	if (compat->was_used)
@@ -132,7 +149,7 @@ static int compat_release_when_unused(void *data)
 	struct compat_pmu *compat = data;
 	struct module *driver = compat->core.perf.module;
 
-	while (compat_pmu_in_use(&compat->core.perf))
+	while (!compat_can_release(compat))
 		schedule_timeout_idle(HZ / 10);
 
 	compat_release(compat);
@@ -145,13 +162,13 @@ void compat_pmu_unregister(struct pmu *pmu)
 	struct compat_pmu *compat = to_compat_pmu(pmu);
 
 	compat_set_bound(compat, false);
-	compat_disable_events(pmu);
+	compat_revoke_events(compat);
 	device_unregister(pmu->dev);
 	mutex_lock(&compat_names_lock);
 	list_del(&compat->node);
 	mutex_unlock(&compat_names_lock);
 
-	if (!compat_pmu_in_use(pmu)) {
+	if (compat_can_release(compat)) {
 		compat_release(compat);
 		return;
 	}
