@@ -50,11 +50,22 @@ check_iostat_on_fio() {
 	check "it has the writes of /proc/diskstats" carried "$6" $(($4 - $2)) "$(fio_operations)"
 }
 
-# Debian's own perf, on an event that only our driver names.
+# The count of the one event in /tmp/stat.csv.
+perf_stat_total() { awk -F, '/^[0-9]/ { print $1 }' /tmp/stat.csv; }
+
+# check_perf_stat_on_fio EVENT: with Debian's own perf.
 check_perf_stat_on_fio() {
 	# shellcheck disable=SC2086 # a command line
-	check "Debian's perf stat runs fio" \
-		perf stat -a -x, -o /tmp/stat.csv -e hisi_pcie0_core0/dma_write_bytes,port=1/ -- $FIO
-	check "it has what fio says it read" carried "$(awk -F, '/dma_write_bytes/ { print $1 }' /tmp/stat.csv)" \
-		"$(fio_total .read.io_bytes)" "$(fio_operations)"
+	check "Debian's perf stat runs fio" perf stat -a -x, -o /tmp/stat.csv -e "$1" -- $FIO
+	check "it has what fio says it read" carried "$(perf_stat_total)" "$(fio_total .read.io_bytes)" "$(fio_operations)"
+}
+
+loaded_drivers() { cut -d' ' -f1 /proc/modules | grep _pcie_pmu | xargs; }
+
+# udev_loads DRIVER: unloads our drivers, and has Debian's udev go over the PCI devices as at boot.
+udev_loads() {
+	modprobe -r hisi_pcie_pmu dwc_pcie_pmu && [ ! -e /sys/module/pcie_pmu ] &&
+		/lib/systemd/systemd-udevd --daemon --resolve-names=never >/dev/null 2>&1 &&
+		udevadm trigger --action=add --subsystem-match=pci && udevadm settle --timeout=$PATIENCE &&
+		udevadm control --exit --timeout=$PATIENCE && equal "$(loaded_drivers)" "$1"
 }

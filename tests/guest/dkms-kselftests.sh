@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
-# Every kselftest with the DKMS modules. Those left out need what docs/installing.md says
-# that such kernels lack, and unpatched_perf checks what holds instead.
+# Usage: dkms-kselftests.sh [PROGRAM]...
+# Runs these kselftests, or all for HiSilicon, with the DKMS modules. The tests that it leaves out need
+# what docs/installing.md says that such kernels lack, and unpatched_perf checks what holds instead.
 
 status=0
 run() {
@@ -13,8 +14,8 @@ run() {
 
 grep -qx 1 /sys/kernel/slab/kmalloc-1k/poison || { echo "not ok freed memory is not poisoned"; exit 1; }
 
-run unpatched_perf
-for program in /usr/bin/*_test; do
+[ $# -gt 0 ] || set -- unpatched_perf /usr/bin/*_test
+for program; do
 	case ${program##*/} in
 	probe_test)
 		# Debian's kernels cannot inject a failed allocation.
