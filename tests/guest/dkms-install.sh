@@ -7,6 +7,7 @@
 . /tests/debian-lib.sh
 
 PMU=/sys/bus/event_source/devices/hisi_pcie0_core0
+[ -d $PMU ] || PMU=/sys/bus/event_source/devices/dwc_rootport_40
 OTHER_KERNEL=$(basename /lib/modules/*-rt-arm64)
 
 # Only our driver lists the ports.
@@ -14,7 +15,7 @@ loaded_driver() { if [ -d $PMU/ports ]; then echo ours; elif [ -d $PMU ]; then e
 
 mainline_is_back() {
 	equal "$(loaded_driver)" "mainline's" && [ ! -e /sys/module/pcie_pmu ] &&
-		equal "$(find /lib/modules/ /usr/src /var/lib/dkms -name 'pcie[-_]pmu*')" ""
+		equal "$(find /lib/modules/ /usr/src /var/lib/dkms -name 'pcie[-_]pmu*' -o -name 'dwc_pcie_pmu*')" ""
 }
 
 # While perf holds the driver, the script must leave it loaded and say so.
@@ -29,18 +30,36 @@ new_kernel_gets_the_modules() {
 		matches "$(modinfo -k "$OTHER_KERNEL" -F vermagic hisi_pcie_pmu)" "^$OTHER_KERNEL "
 }
 
+# As in a kernel with some of 6.1's features: it passes Kbuild's own check, and the compiler refuses it.
+unfit_kernel_is_skipped() {
+	local header output
+
+	header=$(echo /usr/src/linux-headers-*-common-rt/include/linux/sched/isolation.h)
+	sed -i.whole s/HK_TYPE_DOMAIN/HK_TYPE_OTHER/ "$header" || return
+	output=$(/etc/kernel/postinst.d/dkms "$OTHER_KERNEL" 2>&1) || { echo "$output"; return 1; }
+	mv "$header.whole" "$header" && says_once_that_it_skips "$output" "$OTHER_KERNEL" 'error: .*HK_TYPE_DOMAIN' &&
+		errors_out modinfo -k "$OTHER_KERNEL" hisi_pcie_pmu
+}
+
+# Debian 12 has no headers for the running kernel, so those of 6.1 stand in, with the old perf_event.h.
 old_kernel_is_skipped() {
 	local output
 
-	install -D -t "/lib/modules/$(uname -r)/build/include/linux" perf_event.h &&
-		output=$(dpkg -i pcie-pmu-dkms_*_all.deb 2>&1) && matches "$output" '^Skipped' &&
-		equal "$(echo "$output" | grep -c 'needs Linux 6.1 or later')" 1
+	cp perf_event.h /usr/src/linux-headers-*-common-rt/include/linux &&
+		ln -s "/usr/src/linux-headers-$OTHER_KERNEL" "/lib/modules/$(uname -r)/build" &&
+		rm -r /lib/modules/6.* || return
+	output=$(dpkg -i pcie-pmu-dkms_*_all.deb 2>&1) || { echo "$output"; return 1; }
+	says_once_that_it_skips "$output" "$(uname -r)" 'needs Linux 6.1 or later'
 }
 
-# Compiling takes a quarter of an hour here. From now on, make only hands over cross-built modules.
+# says_once_that_it_skips OUTPUT KERNEL REASON
+says_once_that_it_skips() { matches "$1" "$3" && equal "$(echo "$1" | grep -c "skips Linux $2")" 1; }
+
+# Compiling takes long here. From now on, make only hands over cross-built modules.
 use_prebuilt() {
 	mkdir /tmp/prebuilt
-	printf '#!/bin/sh\ncp %s/*.ko /var/lib/dkms/pcie-pmu/*/build\n' "$PWD" >/tmp/prebuilt/make
+	# shellcheck disable=SC2016 # for that script
+	printf '#!/bin/sh\nfor arg; do case $arg in M=*) cp %s/*.ko "${arg#M=}" ;; esac; done\n' "$PWD" >/tmp/prebuilt/make
 	chmod +x /tmp/prebuilt/make
 	PATH=/tmp/prebuilt:$PATH
 }
@@ -50,18 +69,28 @@ for step; do
 	echo "# $step at $(cut -d' ' -f1 /proc/uptime) s"
 	case $step in
 	prebuilt) use_prebuilt ;;
+	compile) PATH=${PATH#/tmp/prebuilt:} ;;
 	install)
 		follow "Load a module"
 		check "ours has replaced it" equal "$(loaded_driver)" ours
+		check "the DesignWare driver is installed too" matches "$(modinfo -n dwc_pcie_pmu)" /updates/
+		check "but not loaded on this machine" equal "$(loaded_drivers)" hisi_pcie_pmu
+		;;
+	designware)
+		check "the package installs" dpkg -i pcie-pmu-dkms_*_all.deb
+		check "and loads our DesignWare driver in place of mainline's" equal "$(loaded_driver)" ours
+		check "the package goes" dpkg -r pcie-pmu-dkms
+		check "and so does its driver" test ! -e /sys/module/pcie_pmu
 		;;
 	use)
 		check "modprobe finds ours" \
 			sh -c "modprobe -r hisi_pcie_pmu && modprobe hisi_pcie_pmu && test -d $PMU/ports"
 		cp perf-iostat /usr/bin
 		check_iostat_on_fio
-		check_perf_stat_on_fio
+		check_perf_stat_on_fio hisi_pcie0_core0/dma_write_bytes,port=1/
 		check "a driver that is in use stays" busy_driver_stays
 		;;
+	unfit-kernel) check "a kernel that cannot build installs, and is told why it is skipped" unfit_kernel_is_skipped ;;
 	new-kernel) check "a new kernel gets the modules" new_kernel_gets_the_modules ;;
 	old-kernel)
 		check "the package installs, and says once that the kernel is too old" old_kernel_is_skipped
