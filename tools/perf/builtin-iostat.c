@@ -5,43 +5,37 @@
 #include <api/fs/fs.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <linux/kernel.h>
-#include <linux/list.h>
+#include <linux/time64.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <subcmd/parse-options.h>
-#include <unistd.h>
 
 #include "util/debug.h"
-#include "util/include/dwarf-regs.h"
+#include "util/header.h"
 #include "util/iostat.h"
-#include "util/pcie-iostat/list.h"
-#include "util/pcie-iostat/names.h"
-#include "util/pcie-iostat/options.h"
-#include "util/pcie-iostat/output.h"
-#include "util/pcie-iostat/pmu.h"
-#include "util/pcie-iostat/refusal.h"
-#include "util/pcie-iostat/run.h"
-#include "util/pcie-iostat/survey.h"
-#include "util/pcie-iostat/target.h"
-#include "util/pcie-iostat/topology.h"
-#include "util/pcie-iostat/view.h"
-#include "util/pcie-iostat/workload.h"
+#include "util/pcie-iostat/machine/target.h"
+#include "util/pcie-iostat/run/run.h"
+#include "util/pcie-iostat/run/workload.h"
+#include "util/pcie-iostat/traffic/monitor.h"
+#include "util/pcie-iostat/view/view.h"
 #include "util/stat.h"
 #include "util/strlist.h"
 
-#define MIN_TIMEOUT_MS	10
+/* A build of this command alone has a version of its own. */
+#ifndef PCIE_IOSTAT_VERSION
+#define PCIE_IOSTAT_VERSION	perf_version_string
+#endif
+
+#define MIN_TIMEOUT_MS		10
 #define VIEW_INTERVAL_MS	1000
-#define EXPLAIN_MS	5000
+#define EXPLAIN_MS		5000
 
 static struct pcie_options opts;
-static bool wants_list, gave_targets;
-
-static const char *sysfs(void)
-{
-	return sysfs__mountpoint() ?: "/sys";
-}
+static struct pcie_request request;
+static bool wants_list, wants_version, gave_targets, all_cpus;
 
 static int add_targets(const char *word)
 {
@@ -51,7 +45,7 @@ static int add_targets(const char *word)
 	}
 
 	gave_targets = true;
-	return pcie_targets__add(opts.targets, sysfs(), word);
+	return pcie_targets__add(request.targets, request.sysfs, word);
 }
 
 static int parse_iostat(const struct option *opt __maybe_unused, const char *arg,
@@ -60,34 +54,35 @@ static int parse_iostat(const struct option *opt __maybe_unused, const char *arg
 	return arg ? add_targets(arg) : 0;
 }
 
-static int ignore(const struct option *opt __maybe_unused, const char *arg __maybe_unused,
-		  int unset __maybe_unused)
-{
-	return 0;
-}
-
-static int parse_repeat(const struct option *opt __maybe_unused, const char *arg,
+static int parse_source(const struct option *opt __maybe_unused, const char *arg,
 			int unset __maybe_unused)
 {
-	if (!arg || strcmp(arg, "1")) {
-		pr_err("perf iostat cannot repeat a run. Leave out -r.\n");
+	if (!strcasecmp(arg, "pmu") || !strcasecmp(arg, "kernel")) {
+		request.source = strcasecmp(arg, "pmu") ? PCIE_KERNEL_SOURCE : PCIE_PMU_SOURCE;
+		return 0;
+	}
+	pr_err("--source takes pmu or kernel.\n");
+	return -1;
+}
+
+/* OPT_INTEGER() would take the low bits of a number that is too large. */
+static int parse_number(const struct option *opt, const char *arg, int unset)
+{
+	char *end = NULL;
+	long long number = unset ? 0 : strtoll(arg, &end, 10);
+
+	if ((end && (*end || end == arg)) || number < opt->defval || number > INT_MAX) {
+		pr_err("--%s takes a whole number from %d to %d.\n", opt->long_name,
+		       (int)opt->defval, INT_MAX);
 		return -1;
 	}
+	*(int *)opt->value = number;
 	return 0;
 }
 
-static int parse_scale(const struct option *opt __maybe_unused, const char *arg __maybe_unused,
-		       int unset)
-{
-	if (unset)
-		pr_err("perf iostat always scales its estimates. Leave out --no-scale.\n");
-	return unset;
-}
-
-/* An option of perf stat that 'perf stat --iostat' may be given, and that -h leaves out. */
-#define OPT_OF_STAT(s, l, f, more_flags)					\
-	{ .type = OPTION_CALLBACK, .short_name = (s), .long_name = (l),		\
-	  .help = "as in perf stat", .callback = (f), .flags = PARSE_OPT_HIDDEN | (more_flags) }
+#define OPT_NUMBER(s, l, v, least, h)							\
+	{ .type = OPTION_CALLBACK, .short_name = (s), .long_name = (l), .value = (v),	\
+	  .argh = "n", .help = (h), .callback = parse_number, .defval = (least) }
 
 static const struct option options[] = {
 	OPT_GROUP("What to show"),
@@ -101,13 +96,15 @@ static const struct option options[] = {
 		   "keep running counters in this file, for node_exporter"),
 	OPT_BOOLEAN(0, "live", &opts.live, "a screen with a bar for each link"),
 	OPT_BOOLEAN(0, "explain", &opts.explain, "what holds each device back, in words"),
+	OPT_CALLBACK_FLAG(0, "source", NULL, "pmu|kernel", "count only with this source",
+			  parse_source, PARSE_OPT_NONEG),
 
 	OPT_GROUP("When to count"),
-	OPT_UINTEGER('I', "interval-print", &opts.interval, "report every <n> ms"),
-	OPT_UINTEGER(0, "interval-count", &opts.interval_count, "stop after <n> intervals"),
-	OPT_UINTEGER(0, "timeout", &opts.timeout, "stop, and end the command, after <n> ms"),
-	OPT_INTEGER('D', "delay", &opts.delay,
-		    "start <n> ms after the command, or with -1 when --control says so"),
+	OPT_NUMBER('I', "interval-print", &opts.interval, 0, "report every <n> ms"),
+	OPT_NUMBER(0, "interval-count", &opts.interval_count, 0, "stop after <n> intervals"),
+	OPT_NUMBER(0, "timeout", &opts.timeout, 0, "stop, and end the command, after <n> ms"),
+	OPT_NUMBER('D', "delay", &opts.delay, -1,
+		   "start <n> ms after the command, or with -1 when --control says so"),
 	OPT_STRING(0, "control", &opts.control, "fd:ctl-fd[,ack-fd] or fifo:ctl-fifo[,ack-fifo]",
 		   "take the commands 'enable' and 'disable' from there"),
 	OPT_STRING(0, "pre", &opts.pre_command, "command", "run this first"),
@@ -124,23 +121,15 @@ static const struct option options[] = {
 		    "clear the screen for each interval"),
 	OPT_STRING('o', "output", &opts.output, "file", "write there, or for - to standard output"),
 	OPT_BOOLEAN(0, "append", &opts.append, "add to what the output holds"),
-	OPT_INTEGER(0, "log-fd", &opts.output_fd, "write to this descriptor"),
+	OPT_NUMBER(0, "log-fd", &opts.output_fd, 0, "write to this descriptor"),
 	OPT_BOOLEAN(0, "quiet", &quiet, "print no report"),
-	OPT_INCR('v', "verbose", &verbose, "be more verbose"),
+	OPT_INCR('v', "verbose", &verbose, "be more verbose, and list every function"),
+	OPT_BOOLEAN(0, "version", &wants_version, "print the version"),
 
-	OPT_OF_STAT(0, "iostat", parse_iostat, PARSE_OPT_OPTARG),
-	OPT_OF_STAT('r', "repeat", parse_repeat, 0),
-	OPT_OF_STAT(0, "scale", parse_scale, PARSE_OPT_NOARG),
-	OPT_OF_STAT('a', "all-cpus", ignore, PARSE_OPT_NOARG),
-	OPT_OF_STAT('i', "no-inherit", ignore, PARSE_OPT_NOARG),
-	OPT_OF_STAT('B', "big-num", ignore, PARSE_OPT_NOARG),
-	OPT_OF_STAT(0, "affinity", ignore, PARSE_OPT_NOARG),
-	OPT_OF_STAT(0, "hybrid-merge", ignore, PARSE_OPT_NOARG),
-	OPT_OF_STAT(0, "metric-no-group", ignore, PARSE_OPT_NOARG),
-	OPT_OF_STAT(0, "metric-no-merge", ignore, PARSE_OPT_NOARG),
-	OPT_OF_STAT(0, "metric-no-threshold", ignore, PARSE_OPT_NOARG),
-	OPT_OF_STAT(0, "percore-show-thread", ignore, PARSE_OPT_NOARG),
-	OPT_OF_STAT(0, "td-level", ignore, 0),
+	/* For the command line of 'perf stat -a --iostat', which is handed over. */
+	{ .type = OPTION_CALLBACK, .long_name = "iostat", .help = "as in perf stat",
+	  .callback = parse_iostat, .flags = PARSE_OPT_HIDDEN | PARSE_OPT_OPTARG },
+	OPT_BOOLEAN_FLAG('a', "all-cpus", &all_cpus, "as in perf stat", PARSE_OPT_HIDDEN),
 	OPT_END()
 };
 
@@ -175,8 +164,8 @@ static int parse_command_line(int argc, const char **argv)
 			return 0;
 		}
 
-		is_known = !strcmp(word, "list") || strlist__has_entry(opts.targets, word) ||
-			   pcie_target__exists(sysfs(), word);
+		is_known = !strcmp(word, "list") || strlist__has_entry(request.targets, word) ||
+			   pcie_target__is_device(request.sysfs, word);
 		if (!is_known && pcie_workload__exists(word)) {
 			opts.command = argv;
 			return 0;
@@ -184,51 +173,49 @@ static int parse_command_line(int argc, const char **argv)
 		if (add_targets(word))
 			return -ENOMEM;
 
-		/* It will be refused. It may be a mistyped command, whose options are not ours. */
-		if (!is_known && *word && !strpbrk(word, ", \t\r\n"))
+		/* The word will be refused. It may be a mistyped command, with options of its own. */
+		if (!is_known && *word && !strpbrk(word, ", \t\r\n") &&
+		    !pcie_target__exists(request.sysfs, word))
 			return 0;
 	}
 }
 
-static void choose_view(void)
+static bool is_left_running(void)
 {
-	if (opts.prometheus)
-		opts.view = &pcie_prometheus_view;
-	if (opts.live)
-		opts.view = &pcie_live_view;
-
-	opts.prints_rows = !opts.view || opts.separator || opts.json || opts.output ||
-			   opts.output_fd;
-	if (opts.view && !opts.interval)
-		opts.interval = VIEW_INTERVAL_MS;
-
-	if (opts.explain)
-		opts.view = &pcie_explain_view;
-	if (opts.explain && !opts.command && !opts.timeout)
-		opts.timeout = EXPLAIN_MS;
+	return opts.prometheus || opts.live;
 }
 
 static const char *find_mistake(void)
 {
-	if (gave_targets && strlist__empty(opts.targets))
-		return "The list of targets is empty. Leave it out to measure every port.";
+	if (gave_targets && strlist__empty(request.targets))
+		return "The list of targets is empty. Leave it out to measure every device.";
 	if (wants_list && opts.command)
 		return "'list' counts nothing, so it cannot take a command.";
 	if (wants_list && (opts.interval || opts.rate || opts.latency || opts.inbound))
 		return "'list' counts nothing, so it cannot take -I or a view.";
-	if (wants_list && opts.view)
+	if (wants_list && (is_left_running() || opts.explain))
 		return "'list' counts nothing, so it cannot take a view.";
 	if (!!opts.prometheus + opts.live + opts.explain > 1)
 		return "Choose one of --prometheus, --live and --explain.";
 	if (opts.latency && (opts.rate || opts.inbound))
 		return "--latency is a view of its own, so it cannot take --rate or --inbound.";
+	if (opts.latency && is_left_running())
+		return "--prometheus and --live have no latencies. Leave out --latency.";
+	if (opts.latency && request.source == PCIE_KERNEL_SOURCE)
+		return "Latencies need a PCIe PMU, which --source kernel leaves out.";
+	if (opts.explain && (opts.rate || opts.latency || opts.inbound))
+		return "--explain chooses what to count. Leave out other options that do.";
+	if (opts.explain && opts.interval)
+		return "--explain reports once, so it cannot take -I. Use --timeout or a command.";
+	if (opts.explain && opts.separator)
+		return "--explain has no CSV. Use -j.";
 	if (opts.to_host && opts.to_device)
 		return "Choose either --to-host or --to-device, or neither for both.";
 	if ((opts.to_host || opts.to_device) && (wants_list || opts.latency || opts.explain))
 		return "--to-host and --to-device do not go with 'list', --latency or --explain.";
 	if (opts.interval_count && !opts.interval)
 		return "--interval-count needs -I.";
-	if (opts.timeout && opts.interval && !opts.view)
+	if (opts.timeout && opts.interval && !is_left_running())
 		return "--timeout does not go with -I. Use --interval-count.";
 	if (opts.timeout && opts.timeout < MIN_TIMEOUT_MS)
 		return "--timeout must be at least 10 ms.";
@@ -240,53 +227,49 @@ static const char *find_mistake(void)
 		return "Choose either -o or --log-fd.";
 	if (opts.output_fd && fcntl(opts.output_fd, F_GETFD) < 0)
 		return "--log-fd takes an open descriptor.";
-	return opts.view ? opts.view->check(&opts) : NULL;
+	return NULL;
 }
 
-static int list(void)
+static unsigned long wanted_measures(void)
 {
-	struct pcie_output output = { .fd = -1 };
-	struct pcie_refusal refusal = {};
-	struct pcie_topology *topo;
-	LIST_HEAD(pmus);
-	int err;
+	unsigned long measures = opts.inbound ? PCIE_INBOUND : PCIE_PAYLOADS;
 
-	topo = pcie_survey(&pmus, &opts, &refusal);
-	/* There is no workload to leave standard output to. */
-	err = !topo || pcie_refusal__print(&refusal) ||
-	      pcie_output__open(&output, &opts, STDOUT_FILENO);
-	if (!err) {
-		struct record record = pcie_output__record(&output);
-
-		pcie_topology__list(topo, &record, !opts.separator && !opts.json);
-		err = !!pcie_output__write(&output);
-	}
-
-	pcie_output__close(&output);
-	pcie_pmus__delete(&pmus);
-	pcie_topology__delete(topo);
-	return err;
+	if (opts.latency)
+		return PCIE_LATENCIES;
+	if (opts.to_host || opts.to_device)
+		measures &= pcie_direction__measures(opts.to_host ? PCIE_TO_HOST : PCIE_TO_DEVICE);
+	return measures;
 }
 
-/* Intel's IIO PMUs have code of their own, in arch/x86, which runs within perf stat. */
-static bool belongs_to_stat(void)
+static int run_views(void)
 {
-	return (EM_HOST == EM_X86_64 || EM_HOST == EM_386) && !pcie_pmus__exist(sysfs());
-}
+	bool wants_rows = !is_left_running() || pcie_options__wants_rows(&opts);
+	struct pcie_view *views[3] = {};
+	int nr = 0, status = 1;
 
-static int hand_over_to_stat(int argc, const char **argv)
-{
-	const char **stat_argv = calloc(argc + 2, sizeof(*stat_argv));
-	int status;
+	request.measures = wanted_measures();
+	request.interval = (u64)opts.interval * NSEC_PER_MSEC;
+	request.links = opts.rate;
 
-	if (!stat_argv)
-		return -ENOMEM;
+	if (opts.prometheus)
+		views[nr++] = pcie_prometheus_view__new(&request);
+	if (opts.live)
+		views[nr++] = pcie_live_view__new(&request);
 
-	stat_argv[0] = "stat";
-	stat_argv[1] = "--iostat";
-	memcpy(stat_argv + 2, argv + 1, (argc - 1) * sizeof(*argv));
-	status = cmd_stat(argc + 1, stat_argv);
-	free(stat_argv);
+	if (opts.explain)
+		views[nr++] = pcie_explain_view__new(&request);
+	else if (pcie_options__wants_records(&opts))
+		views[nr++] = pcie_records_view__new();
+	else
+		views[nr++] = pcie_table_view__new(opts.interval && wants_rows);
+
+	if (views[0] && views[nr - 1])
+		status = pcie_iostat__run(&opts, &request, views);
+	else
+		pr_err("Not enough memory for perf iostat.\n");
+
+	while (nr)
+		free(views[--nr]);
 	return status;
 }
 
@@ -295,39 +278,44 @@ int cmd_iostat(int argc, const char **argv)
 	const char *mistake;
 	int status = 1;
 
-	if (belongs_to_stat())
-		return hand_over_to_stat(argc, argv);
-
 	/* perf stat has set the locale, but sysfs, CSV and JSON all have a decimal point. */
 	setlocale(LC_NUMERIC, "C");
 	/* From perf's configuration file. */
 	opts.no_csv_summary = stat_config.no_csv_summary;
+	opts.version = PCIE_IOSTAT_VERSION;
 
-	opts.targets = pcie_names__new();
-	if (!opts.targets || parse_command_line(argc, argv)) {
+	request.sysfs = getenv("SYSFS_PATH") ?: sysfs__mountpoint() ?: "/sys";
+	request.targets = strlist__new(NULL, NULL);
+	if (!request.targets || parse_command_line(argc, argv)) {
 		pr_err("Not enough memory for perf iostat.\n");
 		return 1;
 	}
+
 	if (opts.separator && !strcmp(opts.separator, "\\t"))
 		opts.separator = "\t";
-	choose_view();
+	if (is_left_running() && !opts.interval && !wants_list && !opts.explain)
+		opts.interval = VIEW_INTERVAL_MS;
+	if (opts.explain && !opts.command && !opts.timeout)
+		opts.timeout = EXPLAIN_MS;
 
 	mistake = find_mistake();
-	if (mistake)
+	if (wants_version)
+		status = printf("perf-iostat %s\n", opts.version) < 0;
+	else if (mistake)
 		pr_err("%s\n", mistake);
 	else
-		status = wants_list ? list() : pcie_iostat__run(&opts);
+		status = wants_list ? pcie_iostat__list(&opts, &request) : run_views();
 
-	strlist__delete(opts.targets);
+	strlist__delete(request.targets);
 	return status;
 }
 
-/* The --iostat of perf stat, which hands the whole command line over to us. */
+/* The --iostat of perf stat, which hands the whole command line over unless it can do the job. */
 int iostat_parse_option(const struct option *opt, const char *arg, int unset)
 {
 	const struct iostat_command_line *line = opt->value;
 
-	if (belongs_to_stat())
+	if (iostat_is_supported())
 		return iostat_parse(opt, arg, unset);
 
 	if (!line->argv) {

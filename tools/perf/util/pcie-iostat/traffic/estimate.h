@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_PCIE_IOSTAT_ESTIMATE_H
+#define __PERF_PCIE_IOSTAT_ESTIMATE_H
+
+#include <linux/types.h>
+#include <stdbool.h>
+
+struct pcie_count;
+
+/* What the kernel counted of one measure, during one reading. */
+struct pcie_witness {
+	double bytes;
+	/* The bytes that were in flight at the reading's two ends. */
+	double in_flight;
+	/* The kernel's counter is updated only now and then, so @bytes may be older. */
+	bool lags;
+};
+
+/* The readings of one measure over some time, as much as is needed to estimate it. */
+struct pcie_sum {
+	/* As in struct pcie_count. */
+	double value;
+	u64 enabled, running;
+
+	/* The kernel's bytes during all the time, and during the time that the PMU counted. */
+	double kernel, kernel_counted;
+	/* How far @kernel_counted may be off: errors that add up, and the squares of chance ones. */
+	double bias, noise;
+
+	/* For the spread of the rate among the turns. */
+	double value_squares, value_times, time_squares;
+	int nr_turns;
+};
+
+void pcie_sum__add(struct pcie_sum *sum, const struct pcie_count *count,
+		   const struct pcie_witness *witness);
+double pcie_sum__beyond_kernel(const struct pcie_sum *sum, bool may_be_less);
+double pcie_sum__error(const struct pcie_sum *sum);
+
+#endif /* __PERF_PCIE_IOSTAT_ESTIMATE_H */
