@@ -205,10 +205,12 @@ static void count(struct run *run)
 	period = min_t(u64, period, READING_NS);
 	next_reading = period;
 	while (!is_last && !run->failed) {
-		u64 deadline = min(min(next_reading, next_report), min(monitor->turn_ends, run->stop_at));
-		bool has_news = wait_until(run, deadline), reads, reports;
-		u64 now = pcie_monitor__now(monitor);
+		u64 deadline = min(next_reading, next_report), now;
+		bool has_news, reads, reports;
 
+		deadline = min(deadline, monitor->turn_ends);
+		has_news = wait_until(run, min(deadline, run->stop_at));
+		now = pcie_monitor__now(monitor);
 		is_last = now >= run->stop_at;
 		reads = is_due(&next_reading, period, now) || is_last;
 		reports = is_due(&next_report, interval, now) || is_last;

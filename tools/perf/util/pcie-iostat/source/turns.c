@@ -25,8 +25,9 @@
 /* Returns the nanoseconds of the next turn, if a report is expected to cover @horizon. */
 u64 pcie_turn__length(u64 horizon)
 {
-	u64 mean = min_t(u64, max_t(u64, horizon / TURNS_PER_REPORT, MIN_TURN_NS), MAX_TURN_NS);
+	u64 mean = max_t(u64, horizon / TURNS_PER_REPORT, MIN_TURN_NS);
 
+	mean = min_t(u64, mean, MAX_TURN_NS);
 	return mean / 2 + random() % mean;
 }
 

@@ -181,7 +181,8 @@ void pcie_listing__print(const struct pcie_listing *listing)
 		const struct pcie_pmu *pmu = pcie_pmus__cover(listing->pmus, dev)->pmu;
 
 		widths.address = max_t(int, widths.address, strlen(dev->name));
-		widths.pmu = max_t(int, widths.pmu, pmu ? strlen(pmu->name) : 0);
+		if (pmu)
+			widths.pmu = max_t(int, widths.pmu, strlen(pmu->name));
 	}
 
 	if (listing->is_table) {
