@@ -7,7 +7,7 @@
 
 #include "debug.h"
 #include "suite.h"
-#include "util/pcie-iostat/uevent.h"
+#include "util/pcie-iostat/machine/uevent.h"
 
 #define IGNORED	-1
 
