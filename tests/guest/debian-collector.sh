@@ -49,10 +49,11 @@ works_with_perfmon() {
 		equal "$(status_field CapEff)" 0000004000000000 && rm /run/systemd/system/$UNIT
 }
 
-waits_for_a_driver() {
-	systemctl stop $UNIT && rmmod hisi_pcie_pmu || return
-	systemctl start $UNIT
-	eventually sh -c "systemctl show -p SubState $UNIT | grep auto-restart" && modprobe hisi_pcie_pmu && serves_a_read
+counts_with() { grep "^pcie_source_info.*0000:00:08.0.*$1" /run/perf-iostat/pcie.prom; }
+
+needs_no_driver() {
+	systemctl stop $UNIT && rmmod hisi_pcie_pmu && systemctl start $UNIT && serves_a_read &&
+		counts_with kernel && modprobe hisi_pcie_pmu && eventually counts_with pmu
 }
 
 check "node_exporter starts" systemctl start prometheus-node-exporter
@@ -64,7 +65,7 @@ check "node_exporter serves a disk's traffic" serves_a_read
 check "the collector is not root" between "$(status_field Uid)" 61184 65519
 check "and has only CAP_SYS_ADMIN" equal "$(status_field CapEff)" 0000000000200000
 check "an upgrade restarts it" upgrade_restarts_it
-check "it waits for a driver" waits_for_a_driver
+check "it counts without a driver, and takes the PMU when that comes" needs_no_driver
 check "CAP_PERFMON will do at a paranoia of 2" works_with_perfmon
 
 follow "Remove the program"

@@ -137,7 +137,7 @@ busy() {
 # Without scaling, a figure would be about half of the transfer.
 estimated() {
 	equal "$(field "$1" status)" estimate && between "$(field "$1" counted_percent)" 25 75 &&
-		between "$(field "$1" inbound_write_bytes)" $((256 * MIB * 7 / 10)) $((256 * MIB * 13 / 10))
+		near "$(field "$1" inbound_write_bytes)" $((256 * MIB)) 5
 }
 
 measure "$(busy 256)" $FOUR
@@ -158,6 +158,7 @@ check "all four of them, all the time" equal "$(grep -c ',100.00,exact,' $CSV)" 
 # Counters that someone else holds.
 pinned=$(seq -s, 8 | sed "s|[0-9]|$PMU0/rx_mrd_flux,port=&/D|g")
 starved() { perf stat -o /dev/null -e "$pinned" -- perf iostat nvme0n1 "$@" -- true 2>&1; }
-check "a port that never got a counter has no figures" matches "$(starved -x,)" ",,,,,[0-9.]+,0.00,not-counted,"
-check "nor has it in the table" matches "$(starved)" "^$FIRST( +<not counted>){4} +0.00%"
+check "a port that never got a counter has the kernel's figures" matches "$(starved -x,)" ",indirect,.*,kernel$"
+check "or none, with --source pmu" matches "$(starved -x, --source pmu)" ",,,,,[0-9.]+,0.00,not-counted,"
+check "nor has it in the table" matches "$(starved --source pmu)" "^$FIRST( +<not counted>){4} +0.00%"
 finish

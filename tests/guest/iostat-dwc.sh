@@ -29,7 +29,7 @@ check "--to-device has a write" moved $DISK to_device_bytes 8
 measure "$(steadily "$(reads nvme0n1 1)")" nvme0n1
 check "both directions are an estimate" equal "$(fields $DISK status)" estimate
 check "from about half of the time" between "$(fields $DISK counted_percent)" 25 50
-check "which is near the transfer" between "$(fields $DISK to_host_bytes)" $((32 * MIB)) $((128 * MIB))
+check "which is near the transfer" near "$(fields $DISK to_host_bytes)" $((64 * MIB)) 5
 check "the table has the directions, and says how to be exact" matches "$(table nvme0n1 | xargs)" \
 	"^address To Host.MiB. To Device.MiB. counted devices $DISK .*--to-host or --to-device"
 
@@ -42,7 +42,9 @@ check "but not if the port was asked for" matches "$(table $SWITCH)" 'nvme1n1,nv
 measure "$(reads nvme0n1 8)" nvme0n1 --to-host --rate
 check "--rate has the share of the link" between "$(fields $DISK to_host_percent link_mib_s seconds |
 	awk -F, '{ print $1 / 100 * $2 * $3 }')" 7.9 8.2
-check "--inbound is refused" fails "cannot tell inbound.*--to-host" --inbound
+check "--inbound is refused with the PMU" fails "cannot tell inbound.*--to-host" --inbound --source pmu
+measure "$(reads nvme0n1 8)" nvme0n1 --inbound
+check "and otherwise goes to the kernel" equal "$(fields $DISK inbound_write_bytes source)" $((8 * MIB)),kernel
 check "--latency is refused" fails "no latency events" --latency
 
 must perf iostat nvme0n1 --to-host --prometheus /tmp/pcie.prom -- sh -c "$(reads nvme0n1 8)"
@@ -65,6 +67,6 @@ check "a shared port's payload is labelled" matches \
 	"$(perf iostat --explain nvme1n1 -- sh -c "$(steadily "$(reads nvme1n1 1)")" 2>&1 | xargs)" \
 	"Payload to the host [1-9][^(]*\(whole port\) Packets writes 12[0-8] bytes"
 
-measure "$(reads nvme0n1 8); pmu-inject $DISK kill; sleep 0.3" nvme0n1 --to-host
+measure "$(reads nvme0n1 8); pmu-inject $DISK kill; sleep 0.3" nvme0n1 --to-host --source pmu
 check "a PMU that dies has no total" equal "$(fields $DISK status to_host_bytes)" pmu-gone,
 finish

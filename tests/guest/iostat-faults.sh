@@ -11,6 +11,9 @@ PMU=0000:00:01.0 DRIVER=/sys/bus/pci/drivers/hisi_pcie_pmu
 FIRST=0000:00:08.0 SECOND=0000:00:0a.0 SWITCH=0000:00:10.0 OTHER=0000:00:17.0
 BYTES="inbound_read_bytes inbound_write_bytes outbound_read_bytes outbound_write_bytes"
 
+# iostat-gaps.sh has what the kernel's counters make of the same faults.
+OPTIONS=--source=pmu
+
 unbind="echo $PMU >$DRIVER/unbind" bind="echo $PMU >$DRIVER/bind"
 reset="echo 1 >/sys/bus/pci/devices/$PMU/reset"
 kill="pmu-inject $PMU kill" revive="pmu-inject $PMU revive; $reset"
@@ -37,7 +40,7 @@ goes_away dies "$kill"
 sh -c "$kill"
 measure "sleep 0.05" nvme0n1
 check "a PMU that died earlier has no total" is_gone
-check "nor has it in the table" matches "$(perf iostat -- sleep 0.3 2>&1)" "^$FIRST( +<PMU gone>){4} +- "
+check "nor has it in the table" matches "$(perf iostat $OPTIONS -- sleep 0.3 2>&1)" "^$FIRST( +<PMU gone>){4} +- "
 measure "sleep 0.05" nvme0n1 --latency
 check "nor has it a latency" equal "$(statuses $FIRST)" pmu-gone
 restore
@@ -73,7 +76,9 @@ fi
 pmu-inject 0000:00:02.0 set reported-bdf 0x00780040
 rebind 0000:00:02.0
 check "a port that two PMUs claim" \
-	fails "PMUs hisi_pcie0_core[01] and hisi_pcie0_core[01] both claim root port $SECOND" nvme1n1
+	fails "PMUs hisi_pcie0_core[01] and hisi_pcie0_core[01] both claim root port $SECOND" $OPTIONS nvme1n1
+OPTIONS='' measure "$(reads nvme1n1 8)" nvme1n1
+check "is counted by the kernel" moved $SECOND inbound_write_bytes 8
 check "list names both" matches "$(perf iostat list nvme1n1)" "^$SECOND +- .*claimed by .*core[01] and .*core[01]"
 pmu-inject 0000:00:02.0 restore
 rebind 0000:00:02.0

@@ -16,13 +16,13 @@ trap 'must nothing_crashed || exit 1' EXIT
 reads() { echo "dd if=/dev/$1 of=/dev/null bs=1M count=$2 iflag=direct status=none"; }
 writes() { echo "dd if=/dev/zero of=/dev/$1 bs=1M count=$2 oflag=direct status=none"; }
 
-# measure COMMAND ARG...: leaves the results for field() and rows().
+# measure COMMAND ARG...: with $OPTIONS too. It leaves the results for field() and rows().
 measure() {
 	local command="$1"
 	shift
 
 	rm -f $CSV
-	must perf iostat -x, -o $CSV "$@" -- sh -c "$command"
+	must perf iostat -x, -o $CSV ${OPTIONS:+"$OPTIONS"} "$@" -- sh -c "$command"
 }
 
 # field ADDRESS NAME: one line for each row of that address.
@@ -50,6 +50,16 @@ moved() {
 
 	case $2 in inbound_read_bytes | to_device_bytes) percent=3 ;; esac
 	between "$(fields "$1" "$2")" $(($3 * MIB)) $(($3 * MIB + $3 * MIB * percent / 100))
+}
+
+# near ACTUAL EXPECTED PERCENT
+near() { between "$1" $(($2 * (100 - $3) / 100)) $(($2 * (100 + $3) / 100)); }
+
+# collected FILE ADDRESS: the bytes to the host in the collector's file.
+collected() {
+	awk -v series="pcie_payload_bytes_total{address=\"$2\",direction=\"to_host\"" '
+		index($0, series) == 1 { sum += $NF; found = 1 }
+		END { if (found) printf "%.0f\n", sum }' "$1"
 }
 
 # resolves TARGETS ADDRESSES

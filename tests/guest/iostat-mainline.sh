@@ -38,10 +38,9 @@ if [ -e $SYSFS/bdf_min ]; then
 else
 	measure "$(reads nvme0n1 256)" nvme0n1,nvme1n1
 	check "two ports of a PMU take turns" equal "$(statuses $FIRST) $(statuses $SECOND)" "estimate estimate"
-	check "and have their own counts" \
-		between "$(field $FIRST inbound_write_bytes)" $((128 * MIB)) $((384 * MIB))
+	check "and have their own counts" near "$(field $FIRST inbound_write_bytes)" $((256 * MIB)) 5
 	check "the table says why" matches "$(perf iostat nvme0n1,nvme1n1 sleep 0.5 2>&1)" "one target of each PMU"
 fi
 check "the idle one has none" equal "$(field $SECOND inbound_write_bytes)" 0
-check "too little privilege" refused "No permission.*root" su nobody -s /bin/sh -c "perf iostat -- touch /tmp/ran"
+check "too little privilege" refused "No permission.*root" su nobody -s /bin/sh -c "perf iostat --source pmu -- touch /tmp/ran"
 finish

@@ -6,8 +6,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "injector.h"
+#include "pci_reset.h"
 
 struct name {
 	const char *text;
@@ -73,6 +75,8 @@ static const char usage[] =
 	"  kill | revive                 make the registers read all ones, or work again\n"
 	"  latency PORT CYCLES           set the latency of one root port\n"
 	"  send KIND PORT DW TIMES [REQUESTER]\n"
+	"  pace MS ROUNDS BYTES PORT...  have each port write that much to the host every MS\n"
+	"  fatal-error                   report one through AER, and wait for the recovery\n"
 	"  link-event ID TIMES           raise a lane event of a DesignWare root port\n"
 	"  repeat-on-access              send the last packet again after each register access\n"
 	"  set SETTING VALUE | restore   see docs/model.md\n"
@@ -134,6 +138,24 @@ static void send_packets(char **args)
 	injector_send(&packet, parse_value(args[3]));
 }
 
+static void pace(char **args)
+{
+	struct packet packet = { .kind = INJ_RX_MWR, .length = 32 };
+	struct timespec next;
+
+	clock_gettime(CLOCK_MONOTONIC, &next);
+	for (__u64 rounds = parse_value(args[1]); rounds; rounds--) {
+		for (char **port = &args[3]; *port; port++) {
+			packet.port = pci_id(*port);
+			injector_send(&packet, parse_value(args[2]) / (4 * packet.length));
+		}
+		next.tv_nsec += parse_value(args[0]) * 1000000;
+		next.tv_sec += next.tv_nsec / 1000000000;
+		next.tv_nsec %= 1000000000;
+		clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &next, NULL);
+	}
+}
+
 int main(int argc, char **argv)
 {
 	int nr_args = argc - 3;
@@ -157,6 +179,10 @@ int main(int argc, char **argv)
 		set_port_latency(argv[3], parse_value(argv[4]));
 	else if (!strcmp(command, "send") && (nr_args == 4 || nr_args == 5))
 		send_packets(&argv[3]);
+	else if (!strcmp(command, "pace") && nr_args > 3)
+		pace(&argv[3]);
+	else if (!strcmp(command, "fatal-error") && !nr_args)
+		fatal_error(&pmu);
 	else if (!strcmp(command, "link-event") && nr_args == 2)
 		injector_raise(parse_value(argv[3]), parse_value(argv[4]));
 	else if (!strcmp(command, "repeat-on-access") && !nr_args)
