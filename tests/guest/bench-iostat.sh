@@ -1,8 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
 # shellcheck disable=SC2046,SC2086 # lists
+# Usage: bench-iostat.sh [sysstat]
 # On the machine "server", with one CPU: prints the instructions of perf iostat beside those of
-# perf stat, and beside its own on a machine of a quarter the size. Tabs separate the columns.
+# perf stat and its own on a machine of a quarter the size, or beside those of sysstat's iostat.
+# Tabs separate the columns.
 set -e
 
 FLOWS="dma_read_bytes dma_write_bytes mmio_read_bytes mmio_write_bytes"
@@ -10,20 +12,23 @@ INTERVALS=20
 
 # instructions COMMAND...: in user space and in the kernel.
 instructions() {
-	perf stat -x, -o /tmp/counted -e instructions -- env "$@" 2>/tmp/report ||
+	perf stat -x, -o /tmp/counted -e instructions -- env "$@" >/tmp/report 2>&1 ||
 		{ cat /tmp/report >&2; return 1; }
 	awk -F, '/instructions/ { print $1 }' /tmp/counted
 }
 
 start_up() { instructions "$@" -- true; }
 
-interval() {
+# one_report COMMAND...: its last argument is to be the number of reports.
+one_report() {
 	local few many
 
-	few=$(instructions "$@" -I 100 --interval-count 2)
-	many=$(instructions "$@" -I 100 --interval-count $((2 + INTERVALS)))
+	few=$(instructions "$@" 2)
+	many=$(instructions "$@" $((2 + INTERVALS)))
 	echo $(((many - few) / INTERVALS))
 }
+
+interval() { one_report "$@" -I 100 --interval-count; }
 
 # The same events as perf iostat opens, in the same groups.
 events() {
@@ -70,6 +75,16 @@ repeated() { start_up perf iostat $(yes nvme0n1 | head -n "$1"); }
 row() { printf '%s\t%s\t%s\t%s\n' "$@"; }
 
 disks=$(cd /sys/block && echo nvme* | tr ' ' ,)
+if [ "${1-}" = sysstat ]; then
+	# Naming the disks may cost it more than it saves, so it gets the better of the two.
+	all=$(one_report iostat -d 1) named=$(one_report iostat -d $(echo $disks | tr , ' ') 1)
+	for source in pmu:--rate kernel:--source=kernel; do
+		row rate-${source%:*} "iostat -d" $((all < named ? all : named)) \
+			"$(one_report perf iostat $disks --rate ${source#*:} -I 1000 --interval-count)"
+	done
+	exit
+fi
+
 stat="perf stat -a -e $(events $disks)"
 row scenario beside base "perf iostat"
 for measure in start_up interval; do
