@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Joins what the rows counted with the links, errors and placement of one device. */
-#include "evidence.h"
+#include "../explain/evidence.h"
 
+#include "../source/description.h"
+#include "../source/plan.h"
 #include <linux/kernel.h>
 #include <math.h>
 #include <string.h>
 
-#include "identity.h"
-#include "link.h"
-#include "monitor.h"
+#include "../machine/identity.h"
+#include "../machine/link.h"
+#include "../traffic/monitor.h"
 
 /* Bytes on the link besides the payload: header, sequence number, CRC and framing. */
 #define REQUEST_OVERHEAD	24
@@ -28,9 +30,9 @@ const struct pcie_dev *pcie_dev__next_link(const struct pcie_dev *dev)
 }
 
 /* Some devices slow their link while idle. */
-struct pcie_link pcie_dev__fastest_link(const struct pcie_dev *dev)
+struct pcie_rate pcie_evidence__fastest(const struct pcie_evidence *evidence, const struct pcie_dev *dev)
 {
-	return dev->parent->first_child->history.fastest_link;
+	return dev->link ? evidence->history[dev->link->port->index].fastest_below : (struct pcie_rate){};
 }
 
 static const struct pcie_row *find_row(const struct pcie_monitor *monitor,
@@ -50,11 +52,11 @@ static void get_figures(const struct pcie_row *row, struct pcie_figures *figures
 	static const struct pcie_row nothing;
 
 	row = row ?: &nothing;
-	pcie_row__figures(row, &row->total, PCIE_PAYLOADS | PCIE_ALL_REQUESTS | PCIE_LATENCIES,
+	pcie_row__figures(row, PCIE_TOTAL, PCIE_PAYLOADS | PCIE_ALL_REQUESTS | PCIE_LATENCIES,
 			  figures);
 
 	/* Under load, nearly all payload is that of DMA. */
-	if (row->plan.measures & PCIE_DIRECTIONS) {
+	if (row->plan && row->plan->measures & PCIE_DIRECTIONS) {
 		figures->values[PCIE_INBOUND_WRITE] = figures->values[PCIE_PAYLOAD(PCIE_TO_HOST)];
 		figures->values[PCIE_INBOUND_READ] = figures->values[PCIE_PAYLOAD(PCIE_TO_DEVICE)];
 	}
@@ -122,8 +124,8 @@ static void find_fullest_link(struct pcie_evidence *evidence, const struct pcie_
 	const struct pcie_dev *link;
 
 	evidence->loads[direction] = (struct pcie_load){ .all = NAN };
-	for (link = evidence->dev; link; link = pcie_dev__next_link(link)) {
-		double capacity = pcie_link__capacity(pcie_dev__fastest_link(link));
+	for (link = evidence->dev; link && link->link; link = pcie_dev__next_link(link)) {
+		double capacity = pcie_rate__capacity(pcie_evidence__fastest(evidence, link));
 		struct pcie_load load = { .link = link, .direction = direction };
 		double of_port = on_the_wire(evidence, port, direction) / capacity;
 
@@ -168,13 +170,13 @@ static void gather_packets(struct pcie_evidence *evidence, const struct pcie_row
 					      (port->values[flow] / port->seconds);
 	}
 
-	evidence->plan = row && row->plan.measures & PCIE_LATENCIES ? &row->plan : NULL;
-	for (int i = 0; evidence->plan && i < row->plan.nr_latencies; i++) {
+	evidence->pmu = row && row->plan && row->plan->measures & PCIE_LATENCIES ? row->plan->pmu : NULL;
+	for (int i = 0; evidence->pmu && i < evidence->pmu->nr_latencies; i++) {
 		double packets = port->values[PCIE_PACKETS(i)] ?: NAN;
 
 		evidence->latencies[i] = port->values[PCIE_CYCLES(i)] / packets;
 		for (int flow = 0; flow < PCIE_OUTBOUND_READ; flow++) {
-			if (!strcmp(row->plan.latencies[i], row->plan.desc->packets[flow] ?: ""))
+			if (!strcmp(evidence->pmu->latencies[i], evidence->pmu->desc->packets[flow] ?: ""))
 				evidence->mean_sizes[flow] = (port->values[flow] ?: NAN) / packets;
 		}
 	}
@@ -193,7 +195,7 @@ static void gather_traffic(struct pcie_evidence *evidence, const struct pcie_mon
 	get_figures(own_row ?: evidence->shares_port ? NULL : port_row, &evidence->figures);
 
 	/* The flows are not known, but the time is, and so is the port's payload each way. */
-	has_flows = !port_row || !(port_row->plan.measures & PCIE_DIRECTIONS);
+	has_flows = !port_row || !port_row->plan || !(port_row->plan->measures & PCIE_DIRECTIONS);
 	if (!has_flows && evidence->shares_port) {
 		evidence->figures = port;
 		for (int i = 0; i < PCIE_NR_MEASURES; i++)
@@ -214,7 +216,7 @@ static void gather_traffic(struct pcie_evidence *evidence, const struct pcie_mon
 	}
 
 	if (port_row)
-		pcie_row__figures(port_row, &port_row->total, BIT(PCIE_DUPLICATES), &port);
+		pcie_row__figures(port_row, PCIE_TOTAL, BIT(PCIE_DUPLICATES), &port);
 	evidence->duplicates = port.values[PCIE_DUPLICATES];
 }
 
@@ -225,26 +227,27 @@ void pcie_evidence__gather(struct pcie_evidence *evidence, const struct pcie_mon
 	*evidence = (struct pcie_evidence){
 		.dev = dev,
 		.sizes = pcie_dev__sizes(dev),
-		.link = pcie_dev__fastest_link(dev),
-		.max_link = pcie_dev__max_link(dev),
+		.history = monitor->history,
+		.max_link = pcie_dev__max_rate(dev),
 		.has_nodes = has_nodes,
 		.node = pcie_dev__node(dev),
-		.nanoseconds = monitor->read_at - monitor->origin,
+		.nanoseconds = monitor->updated_at,
 	};
+	evidence->link = pcie_evidence__fastest(evidence, dev);
 	gather_traffic(evidence, monitor);
 
 	for (const struct pcie_dev *above = dev; above; above = above->parent) {
-		evidence->knows_errors |= above->history.errors.are_known;
+		evidence->knows_errors |= monitor->history[above->index].knows_errors;
 		for (int i = 0; i < PCIE_NR_SEVERITIES; i++)
-			evidence->errors[i] += above->history.errors.during_run[i];
+			evidence->errors[i] += monitor->history[above->index].errors_of_run[i];
 	}
 
 	if (has_nodes && evidence->node >= 0) {
-		struct pcie_locality now = pcie_locality__of_interrupts(monitor->topo, dev);
+		struct pcie_locality now = pcie_locality__of_interrupts(monitor->machine, dev);
 
 		/* A driver that is bound anew starts from 0. */
-		evidence->interrupts.near = fmax(now.near - dev->history.interrupts.near, 0);
-		evidence->interrupts.far = fmax(now.far - dev->history.interrupts.far, 0);
+		evidence->interrupts.near = fmax(now.near - monitor->history[dev->index].interrupts.near, 0);
+		evidence->interrupts.far = fmax(now.far - monitor->history[dev->index].interrupts.far, 0);
 		evidence->command = pcie_locality__of_command(dev);
 	}
 }

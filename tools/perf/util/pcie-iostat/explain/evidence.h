@@ -4,11 +4,11 @@
 
 #include <stdbool.h>
 
-#include "locality.h"
-#include "row.h"
-#include "sizes.h"
+#include "../machine/locality.h"
+#include "../traffic/figures.h"
+#include "../machine/config.h"
 
-struct pcie_monitor;
+#include "../traffic/monitor.h"
 
 /* A link between a device and its root port, and one direction of its traffic. */
 struct pcie_load {
@@ -24,6 +24,7 @@ struct pcie_load {
 /* All that one run shows about one endpoint. A figure that is not known is NAN. */
 struct pcie_evidence {
 	const struct pcie_dev *dev;
+	const struct pcie_history *history;
 	/* The figures of its port are not its own alone. */
 	bool shares_port;
 
@@ -37,11 +38,11 @@ struct pcie_evidence {
 	double port_shares[PCIE_OUTBOUND_READ], mean_sizes[PCIE_OUTBOUND_READ];
 	struct pcie_sizes sizes;
 	/* Its port's, in cycles. @plan has their names, and is NULL if there are none. */
-	const struct pcie_plan *plan;
+	const struct pcie_pmu *pmu;
 	double latencies[PCIE_MAX_LATENCIES];
 
 	/* The fastest that its own link was seen to be, and the most that it can do itself. */
-	struct pcie_link link, max_link;
+	struct pcie_rate link, max_link;
 	/* Bytes a second on the narrowest link, or 0. */
 	double capacity;
 	/* The fullest link in each direction. */
@@ -65,6 +66,6 @@ void pcie_evidence__gather(struct pcie_evidence *evidence, const struct pcie_mon
 			   struct pcie_dev *dev, bool has_nodes);
 const struct pcie_load *pcie_evidence__fullest(const struct pcie_evidence *evidence);
 const struct pcie_dev *pcie_dev__next_link(const struct pcie_dev *dev);
-struct pcie_link pcie_dev__fastest_link(const struct pcie_dev *dev);
+struct pcie_rate pcie_evidence__fastest(const struct pcie_evidence *evidence, const struct pcie_dev *dev);
 
 #endif /* __PERF_PCIE_IOSTAT_EVIDENCE_H */

@@ -1,18 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The causes of a slow device that perf iostat --explain knows, and how it tells each. */
-#include "finding.h"
+#include "../explain/finding.h"
 
 #include <linux/kernel.h>
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
 
-#include "aer.h"
-#include "evidence.h"
-#include "line.h"
-#include "link.h"
-#include "names.h"
-#include "pmu.h"
+#include "../machine/aer.h"
+#include "../explain/evidence.h"
+#include "../traffic/figures.h"
+#include "../machine/link.h"
+#include "../base/names.h"
+#include "../source/pmu.h"
 #include "util/strlist.h"
 
 /* perf-iostat(1) gives the reason for each. */
@@ -85,13 +85,7 @@ static bool lacks_traffic(struct pcie_finding *finding, const struct pcie_eviden
 	if (!isnan(inbound_bytes(evidence)))
 		return false;
 
-	if (!evidence->dev->root->pmu)
-		say(finding, "No PMU covers its root port.");
-	else if (evidence->dev->root->pmu->is_unverified && evidence->dev->root->rival_pmu)
-		say(finding, "Only root can ask which PMU covers its root port.");
-	else if (evidence->dev->root->rival_pmu)
-		say(finding, "Two PMUs claim its root port.");
-	else if (evidence->figures.status == PCIE_UNSUPPORTED ||
+	if (evidence->figures.status == PCIE_UNSUPPORTED ||
 		 evidence->figures.percent_counted > 0)
 		say(finding, "The PMU cannot tell its traffic from that of its neighbours.");
 	else
@@ -100,7 +94,7 @@ static bool lacks_traffic(struct pcie_finding *finding, const struct pcie_eviden
 	return true;
 }
 
-static bool lacks_link(struct pcie_finding *finding, struct pcie_link link)
+static bool lacks_link(struct pcie_finding *finding, struct pcie_rate link)
 {
 	if (!link.width)
 		say(finding, "Its link is not known. It may be asleep, or not PCI Express.");
@@ -109,18 +103,18 @@ static bool lacks_link(struct pcie_finding *finding, struct pcie_link link)
 
 static void check_slow_slot(struct pcie_finding *finding, const struct pcie_evidence *evidence)
 {
-	struct pcie_link limit = evidence->max_link;
+	struct pcie_rate limit = evidence->max_link;
 	const struct pcie_dev *hop = NULL;
 
 	if (lacks_link(finding, evidence->max_link))
 		return;
 
-	for (const struct pcie_dev *dev = evidence->dev; dev; dev = pcie_dev__next_link(dev)) {
-		struct pcie_link best = pcie_dev__best_link(dev);
+	for (const struct pcie_dev *dev = evidence->dev; dev && dev->link; dev = pcie_dev__next_link(dev)) {
+		struct pcie_rate best = pcie_link__best_rate(dev->link);
 
-		if (best.width && pcie_link__capacity(best) < pcie_link__capacity(limit)) {
+		if (best.width && pcie_rate__capacity(best) < pcie_rate__capacity(limit)) {
 			limit = best;
-			hop = pcie_link__is_degraded(best, pcie_dev__max_link(dev)) ?
+			hop = pcie_rate__is_below(best, pcie_dev__max_rate(dev)) ?
 			      dev->parent : dev;
 		}
 	}
@@ -130,7 +124,7 @@ static void check_slow_slot(struct pcie_finding *finding, const struct pcie_evid
 	say(finding, "The device can do %g GT/s x%d, but %s %s allows %g GT/s x%d: %.0f%% of that.",
 	    evidence->max_link.speed, evidence->max_link.width,
 	    hop->parent ? "switch port" : "root port", hop->name, limit.speed, limit.width,
-	    100 * pcie_link__capacity(limit) / pcie_link__capacity(evidence->max_link));
+	    100 * pcie_rate__capacity(limit) / pcie_rate__capacity(evidence->max_link));
 	find(finding, hop, "Move the device to a slot that has %g GT/s x%d all the way up.",
 	     evidence->max_link.speed, evidence->max_link.width);
 }
@@ -142,11 +136,11 @@ static void check_degraded_link(struct pcie_finding *finding, const struct pcie_
 	if (lacks_link(finding, evidence->link))
 		return;
 
-	for (const struct pcie_dev *dev = evidence->dev; dev; dev = pcie_dev__next_link(dev)) {
-		struct pcie_link link = pcie_dev__fastest_link(dev);
-		struct pcie_link best = pcie_dev__best_link(dev);
+	for (const struct pcie_dev *dev = evidence->dev; dev && dev->link; dev = pcie_dev__next_link(dev)) {
+		struct pcie_rate link = pcie_evidence__fastest(evidence, dev);
+		struct pcie_rate best = pcie_link__best_rate(dev->link);
 
-		if (!pcie_link__is_degraded(link, best))
+		if (!pcie_rate__is_below(link, best))
 			continue;
 
 		first = first ?: dev;
@@ -193,7 +187,7 @@ static void check_busy_neighbour(struct pcie_finding *finding, const struct pcie
 		return;
 
 	say(finding, "%s (%s) takes %.0f%% of the link below %s, %s. This device takes %.0f%%.",
-	    strlist__empty(load->neighbour->names) ? "A function" :
+	    !(load->neighbour->names) ? "A function" :
 	    pcie_names__abridge(load->neighbour->names, names, sizeof(names)),
 	    load->neighbour->name, 100 * load->neighbours_own, load->link->parent->name,
 	    direction_names[load->direction], 100 * load->own);
@@ -215,7 +209,7 @@ static const struct pcie_load *fullest_link(const struct pcie_evidence *evidence
 static void check_full_link(struct pcie_finding *finding, const struct pcie_evidence *evidence)
 {
 	const struct pcie_load *load = fullest_link(evidence);
-	struct pcie_link link;
+	struct pcie_rate link;
 
 	if ((!load && lacks_traffic(finding, evidence)) || lacks_link(finding, evidence->link) ||
 	    !load || load->all < thresholds.full_link)
@@ -225,7 +219,7 @@ static void check_full_link(struct pcie_finding *finding, const struct pcie_evid
 	if (load == busy_neighbour(evidence) && load->own < thresholds.own_share * load->all)
 		return;
 
-	link = pcie_dev__fastest_link(load->link);
+	link = pcie_evidence__fastest(evidence, load->link);
 	say(finding, "Payload and headers take %.0f%% of the link below %s (%g GT/s x%d), %s.",
 	    100 * load->all, load->link->parent->name, link.speed, link.width,
 	    direction_names[load->direction]);
@@ -241,7 +235,7 @@ static void report_errors(struct pcie_finding *finding, const struct pcie_eviden
 
 	for (const struct pcie_dev *dev = evidence->dev; dev; dev = dev->parent) {
 		for (int i = PCIE_NR_SEVERITIES - 1; i >= 0; i--) {
-			unsigned long long count = dev->history.errors.during_run[i];
+			unsigned long long count = evidence->history[dev->index].errors_of_run[i];
 
 			if (!count)
 				continue;
@@ -421,7 +415,7 @@ static void give_verdict(struct pcie_findings *findings, const struct pcie_evide
 			  "PCIe is not the limit. At its fullest, %s, the link has %.0f%% left: %.0f MiB/s.",
 			  direction_names[load->direction], 100 * (1 - load->all),
 			  (1 - load->all) / MIB *
-			  pcie_link__capacity(pcie_dev__fastest_link(load->link)));
+			  pcie_rate__capacity(pcie_evidence__fastest(evidence, load->link)));
 }
 
 void pcie_findings__make(struct pcie_findings *findings, const struct pcie_evidence *evidence)

@@ -1,82 +1,40 @@
 // SPDX-License-Identifier: GPL-2.0
 /* perf iostat --explain: watches a run, and then says what holds each device back. */
 #include <linux/kernel.h>
+#include <linux/string.h>
 
-#include "aer.h"
-#include "evidence.h"
+#include "../explain/evidence.h"
+#include "../explain/finding.h"
 #include "explanation.h"
-#include "finding.h"
-#include "link.h"
-#include "monitor.h"
-#include "options.h"
-#include "record.h"
-#include "util/evlist.h"
 #include "view.h"
 
 static bool has_nodes;
 
-/* An endpoint that is a target, or is below one. */
-static bool is_subject(const struct pcie_dev *dev)
+static bool is_subject(const struct pcie_monitor *monitor, const struct pcie_dev *dev)
 {
 	if (dev->is_bridge)
 		return false;
 
-	while (dev && !dev->target)
+	while (dev && !monitor->history[dev->index].is_target)
 		dev = dev->parent;
 	return dev;
 }
 
-static const char *check(const struct pcie_options *options)
+static int start(struct pcie_view *view __maybe_unused, struct pcie_report *report)
 {
-	if (options->rate || options->latency || options->inbound)
-		return "--explain chooses what to count. Leave out other options that do.";
-	if (options->interval)
-		return "--explain reports once, so it cannot take -I. Use --timeout or a command.";
-	if (options->separator)
-		return "--explain has no CSV. Use -j.";
-	return NULL;
-}
+	struct pcie_monitor *monitor = report->monitor;
 
-static void watch(struct pcie_monitor *monitor)
-{
-	struct pcie_topology *topo = monitor->topo;
-
-	topo->sample++;
-	for (int i = 0; i < topo->nr_devs; i++) {
-		struct pcie_dev *dev = is_subject(&topo->devs[i]) ? &topo->devs[i] : NULL;
-
-		for (; dev && dev->parent; dev = dev->parent) {
-			struct pcie_link *fastest = &dev->parent->first_child->history.fastest_link;
-			struct pcie_link link;
-
-			if (pcie_dev__is_downstream_port(dev))
-				continue;
-
-			link = pcie_dev__link(topo, dev);
-			if (pcie_link__capacity(link) > pcie_link__capacity(*fastest))
-				*fastest = link;
-		}
+	has_nodes = pcie_locality__init(report->workload);
+	pcie_machine__for_each_dev(monitor->machine, dev) {
+		if (has_nodes && is_subject(monitor, dev))
+			monitor->history[dev->index].interrupts =
+				pcie_locality__of_interrupts(monitor->machine, dev);
 	}
-}
-
-static int start(struct pcie_monitor *monitor)
-{
-	struct pcie_topology *topo = monitor->topo;
-
-	has_nodes = pcie_locality__init(evlist__workload_pid(monitor->evlist));
-	for (int i = 0; has_nodes && i < topo->nr_devs; i++) {
-		struct pcie_dev *dev = &topo->devs[i];
-
-		if (is_subject(dev))
-			dev->history.interrupts = pcie_locality__of_interrupts(topo, dev);
-	}
-	pcie_rows__read_errors(&monitor->rows, topo);
-	watch(monitor);
 	return 0;
 }
 
 /* Of a target that the run ended without, there is nothing left to look at. */
-static void print_absent(const struct pcie_monitor *monitor, struct record *record)
+static void print_absent(const struct pcie_monitor *monitor, struct record *record, bool json)
 {
 	const struct pcie_row *row;
 
@@ -84,9 +42,9 @@ static void print_absent(const struct pcie_monitor *monitor, struct record *reco
 		if (!row->is_named || (!row->is_removed && !row->is_empty))
 			continue;
 
-		if (monitor->options->json) {
+		if (json) {
 			record__text(record, "address", row->name);
-			record__names(record, "devices", row->total.names);
+			record__names(record, "devices", pcie_row__names(row, PCIE_TOTAL));
 			record__text(record, "status", row->is_removed ? "removed" : "empty");
 			record__end(record);
 		} else {
@@ -97,34 +55,37 @@ static void print_absent(const struct pcie_monitor *monitor, struct record *reco
 	}
 }
 
-static void total(struct pcie_monitor *monitor, struct record *record, double timestamp)
+static void total(struct pcie_view *view __maybe_unused, struct pcie_report *report)
 {
-	struct pcie_topology *topo = monitor->topo;
+	struct record *record = &report->record;
 	struct pcie_evidence evidence;
 	struct pcie_findings findings;
 
-	pcie_rows__read_errors(&monitor->rows, topo);
-	for (int i = 0; i < topo->nr_devs; i++) {
-		if (!is_subject(&topo->devs[i]))
+	pcie_machine__for_each_dev(report->monitor->machine, dev) {
+		if (!is_subject(report->monitor, dev))
 			continue;
 
-		pcie_evidence__gather(&evidence, monitor, &topo->devs[i], has_nodes);
+		pcie_evidence__gather(&evidence, report->monitor, dev, has_nodes);
 		pcie_findings__make(&findings, &evidence);
-		if (monitor->options->json) {
+		if (report->options->json) {
 			pcie_explanation__print_json(&evidence, &findings, record);
-			record__number(record, "timestamp", 3, timestamp);
+			record__number(record, "timestamp", 3, report->timestamp);
 			record__end(record);
 		} else {
 			pcie_explanation__print_text(&evidence, &findings, record->out);
 		}
 	}
-	print_absent(monitor, record);
+	print_absent(report->monitor, record, report->options->json);
 	pcie_locality__exit();
 }
 
-const struct pcie_view pcie_explain_view = {
-	.check = check,
-	.start = start,
-	.watch = watch,
-	.total = total,
-};
+struct pcie_view *pcie_explain_view__new(struct pcie_request *request)
+{
+	const struct pcie_view view = { .start = start, .total = total };
+
+	request->measures |= PCIE_ALL_REQUESTS | PCIE_LATENCIES | BIT(PCIE_DUPLICATES);
+	request->rows = PCIE_ROWS_WITH_NEIGHBOURS;
+	request->samples = true;
+	request->errors = true;
+	return memdup(&view, sizeof(view));
+}

@@ -4,9 +4,9 @@
 
 #include <math.h>
 
-#include "evidence.h"
-#include "finding.h"
-#include "line.h"
+#include "../explain/evidence.h"
+#include "../explain/finding.h"
+#include "../traffic/figures.h"
 #include "record.h"
 
 static void print_link(struct record *record, const struct pcie_evidence *evidence)
@@ -46,8 +46,8 @@ static void print_traffic(struct record *record, const struct pcie_evidence *evi
 		       sizes->read_request ? PCIE_MAX_READ_REQUEST : NAN);
 
 	list = record__begin_list(record, "latencies");
-	for (int i = 0; evidence->plan && i < evidence->plan->nr_latencies; i++) {
-		record__text(&list, "event", evidence->plan->latencies[i]);
+	for (int i = 0; evidence->pmu && i < evidence->pmu->nr_latencies; i++) {
+		record__text(&list, "event", evidence->pmu->latencies[i]);
 		record__number(&list, "mean_cycles", 3, evidence->latencies[i]);
 		record__end(&list);
 	}

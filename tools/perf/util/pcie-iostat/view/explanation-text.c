@@ -7,10 +7,10 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "evidence.h"
-#include "finding.h"
-#include "line.h"
-#include "names.h"
+#include "../explain/evidence.h"
+#include "../explain/finding.h"
+#include "../traffic/figures.h"
+#include "../base/names.h"
 #include "util/strbuf.h"
 #include "util/strlist.h"
 
@@ -106,10 +106,10 @@ static void print_traffic(FILE *out, const struct pcie_evidence *evidence)
 			      "payload %d of a possible %d, read request %d of %d", sizes->payload,
 			      sizes->possible_payload, sizes->read_request, PCIE_MAX_READ_REQUEST);
 
-	for (int i = 0; evidence->plan && i < evidence->plan->nr_latencies; i++) {
-		char name[sizeof(*evidence->plan->latencies) + 1];
+	for (int i = 0; evidence->pmu && i < evidence->pmu->nr_latencies; i++) {
+		char name[sizeof(*evidence->pmu->latencies) + 1];
 
-		scnprintf(name, sizeof(name), "%s ", evidence->plan->latencies[i]);
+		scnprintf(name, sizeof(name), "%s ", evidence->pmu->latencies[i]);
 		add(&list, name, 0, evidence->latencies[i], " cycles");
 	}
 	print_fact(out, "  Latency", &list, evidence->shares_port);
@@ -151,7 +151,7 @@ void pcie_explanation__print_text(const struct pcie_evidence *evidence,
 
 	fputc('\n', out);
 	print_wrapped(out, "", 0, "%s at %s, %s root port %s",
-		      strlist__empty(dev->names) ? "The function" :
+		      !(dev->names) ? "The function" :
 		      pcie_names__abridge(dev->names, names, sizeof(names)),
 		      dev->name, evidence->shares_port ? "sharing" : "below", dev->root->name);
 	print_link(out, evidence);
