@@ -53,7 +53,8 @@ void pcie_claims__grant(const struct pcie_claims *claims)
 		spans_domains |= claim->port->address.domain != first->port->address.domain;
 
 	for (const struct pcie_claim *claim = first; claim < end; claim++) {
-		struct pcie_cover *cover = &claims->pmus->covers[claim->port->index][desc->is_second];
+		struct pcie_cover *covers = claims->pmus->covers[claim->port->index];
+		struct pcie_cover *cover = &covers[desc->is_second];
 		struct pcie_pmu *pmu = claim->pmu;
 
 		if (!cover->pmu || (cover->pmu->may_be_unused && !pmu->may_be_unused)) {

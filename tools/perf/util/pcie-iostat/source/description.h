@@ -52,7 +52,7 @@ struct pcie_pmu_description {
 	 */
 	const char *heartbeat;
 
-	/* How many payloads and latencies it counts at once. If they do not fit, they take turns. */
+	/* How many payloads and latencies it counts at once. Any more take turns. */
 	int counters;
 	/* It counts for only one filter at a time, however many counters are free. */
 	bool one_filter_at_a_time;
@@ -74,8 +74,6 @@ struct pcie_pmu_family {
 	/* The package that has that module for kernels which lack it, or NULL. */
 	const char *package;
 };
-
-#define PCIE_PMU_DESCRIPTIONS(array) .descriptions = (array), .nr_descriptions = ARRAY_SIZE(array)
 
 /* Makes a family known, so that no other file has to name it. */
 #define PCIE_PMU_FAMILY(family)						\

@@ -18,7 +18,7 @@
 #include "util/debug.h"
 
 /* No link moves this much. A counter that was cleared or reads all ones seems to. */
-#define JUMP		(1ULL << 58)
+#define JUMP		BIT_ULL(58)
 /* A heartbeat is expected to tick many times in this. */
 #define HEARTBEAT_NS	(500 * NSEC_PER_USEC)
 /* The kernel's clock for events may be this much slower than ours. */
@@ -45,9 +45,6 @@ struct group_values {
 	u64 nr, enabled, running;
 	u64 values[PCIE_NR_MEASURES];
 };
-
-#define for_each_group(events, i) \
-	for (int i = 0; i < (events)->nr; i += (events)->list[i].group.nr_events)
 
 /* Opens the plan's next event, in *@group if possible, and updates *@group. */
 static int open_next(struct pcie_events *events, struct pcie_group **group)
@@ -213,7 +210,7 @@ static enum pcie_fault read_group(struct pcie_events *events, int first, u64 cer
  */
 void pcie_events__read(struct pcie_events *events, u64 certain, struct pcie_reading *reading)
 {
-	for_each_group(events, i) {
+	for (int i = 0; i < events->nr; i += events->list[i].group.nr_events) {
 		enum pcie_fault fault = read_group(events, i, certain, reading);
 
 		reading->fault = max(reading->fault, fault);
@@ -224,7 +221,7 @@ void pcie_events__read(struct pcie_events *events, u64 certain, struct pcie_read
 
 bool pcie_events__have_switched(const struct pcie_events *events)
 {
-	for_each_group(events, i) {
+	for (int i = 0; i < events->nr; i += events->list[i].group.nr_events) {
 		if (events->list[i].group.has_switched)
 			return true;
 	}
@@ -233,7 +230,7 @@ bool pcie_events__have_switched(const struct pcie_events *events)
 
 bool pcie_events__take_turns(const struct pcie_events *events)
 {
-	for_each_group(events, i) {
+	for (int i = 0; i < events->nr; i += events->list[i].group.nr_events) {
 		if (pcie_pmu__takes_turns(events->list[i].group.pmu))
 			return true;
 	}

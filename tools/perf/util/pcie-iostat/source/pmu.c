@@ -136,7 +136,7 @@ static int add_latency(const char *path __maybe_unused, const char *event, void 
 	if (!str_ends_with(event, "_latency"))
 		return 0;
 
-	strlcpy(name, event, strlen(event) - strlen("_latency") + 1);
+	scnprintf(name, sizeof(name), "%.*s", (int)(strlen(event) - strlen("_latency")), event);
 	return pcie_names__add(names, name);
 }
 
@@ -186,15 +186,20 @@ bool pcie_pmu__filters_requester(const struct pcie_pmu *pmu)
 	if (!terms)
 		return false;
 
-	scnprintf(file, sizeof(file), "format/%s", strchr(terms, ',') ? strrchr(terms, ',') + 1 : terms);
+	if (strchr(terms, ','))
+		terms = strrchr(terms, ',') + 1;
+	scnprintf(file, sizeof(file), "format/%s", terms);
 	return sysfs_dir__has(pmu->dir, file);
 }
 
-static const char *how_to_get_permission(void)
+static void add_lack_of_permission(struct pcie_refusal *refusal)
 {
-	if (perf_event_paranoid() > MAX_PARANOID)
-		return "CAP_SYS_ADMIN, or set kernel.perf_event_paranoid to 0, or to 2 so that CAP_PERFMON will do";
-	return "CAP_PERFMON, or set kernel.perf_event_paranoid to 0";
+	bool is_strict = perf_event_paranoid() > MAX_PARANOID;
+
+	pcie_refusal__add(refusal, -EACCES,
+			  "No permission to use the PCIe PMU. Run as root or with %s, or set kernel.perf_event_paranoid to 0%s.",
+			  is_strict ? "CAP_SYS_ADMIN" : "CAP_PERFMON",
+			  is_strict ? ", or to 2 so that CAP_PERFMON will do" : "");
 }
 
 /* Whether a PMU can count any of @measures for the root port above @dev. If not, says why. */
@@ -213,12 +218,11 @@ bool pcie_pmus__can_count(const struct pcie_pmus *pmus, const struct pcie_dev *d
 				  "No PMU covers '%s': %s is not below a root port. %s", name,
 				  dev->name, PCIE_SEE_LIST);
 	else if (!pmu)
-		pcie_refusal__add(refusal, -ENXIO, "No PMU covers root port %s, which '%s' uses. %s",
-				  port->name, name, PCIE_SEE_LIST);
+		pcie_refusal__add(refusal, -ENXIO,
+				  "No PMU covers root port %s, which '%s' uses. %s", port->name,
+				  name, PCIE_SEE_LIST);
 	else if (pmus->is_denied)
-		pcie_refusal__add(refusal, -EACCES,
-				  "No permission to use the PCIe PMU. Run as root or with %s.",
-				  how_to_get_permission());
+		add_lack_of_permission(refusal);
 	else if (rival == pmu)
 		pcie_refusal__add(refusal, -ENOTUNIQ, "PMU %s does not say if it covers %s, or %s.",
 				  pmu->name, port->name,

@@ -139,8 +139,8 @@ static void explain_lack_of_pmu(struct chooser *chooser, struct pcie_refusal *re
 			pcie_refusal__add(refusal, -ENXIO, "No PCI device here moves data. %s",
 					  PCIE_SEE_LIST);
 	} else if (list_empty(&pmus->list) && !pmus->hint.err) {
-		pcie_refusal__add(refusal, -ENXIO, "%sThere is no PCIe PMU that perf iostat can use.",
-				  need);
+		pcie_refusal__add(refusal, -ENXIO,
+				  "%sThere is no PCIe PMU that perf iostat can use.", need);
 	} else if (chooser->no_pmu.err || (reason->err && !chooser->has_any)) {
 		pcie_refusal__add(refusal, reason->err, "%s%s", need, reason->text);
 	} else if (!chooser->has_any) {
@@ -167,8 +167,9 @@ struct pcie_choice *pcie_monitor__choose(struct pcie_monitor *monitor, struct pc
 		if (!is_named || !chooser.choices)
 			break;
 
-		is_target = chooser.has_targets ? is_named[dev->index] : is_default_target(&chooser, dev);
-		/* Unbinding a driver removes a name such as nvme0n1, so track the device by address. */
+		is_target = chooser.has_targets ? is_named[dev->index] :
+						  is_default_target(&chooser, dev);
+		/* Unbinding a driver removes a name such as nvme0n1, so remember the address. */
 		history->is_target |= is_target;
 		if (request->rows == PCIE_ROWS_WITH_NEIGHBOURS && history->is_target)
 			choose_with_neighbours(&chooser, dev);

@@ -20,6 +20,7 @@ struct pcie_choice {
 };
 
 bool pcie_request__needs_pmu(const struct pcie_request *request);
-struct pcie_choice *pcie_monitor__choose(struct pcie_monitor *monitor, struct pcie_refusal *refusal);
+struct pcie_choice *pcie_monitor__choose(struct pcie_monitor *monitor,
+					 struct pcie_refusal *refusal);
 
 #endif /* __PERF_PCIE_IOSTAT_CHOICE_H */

@@ -24,7 +24,7 @@ struct pcie_sum {
 
 	/* The kernel's bytes during all the time, and during the time that the PMU counted. */
 	double kernel, kernel_counted;
-	/* How far @kernel_counted may be off: errors that add up, and the squares of chance ones. */
+	/* How far @kernel_counted may be off: errors that add up, and squares of chance ones. */
 	double bias, noise;
 
 	/* For the spread of the rate among the turns. */

@@ -89,8 +89,8 @@ static void open_events(struct pcie_monitor *monitor, struct pcie_row *row,
 
 	/* ENOENT is from a PMU that is in sysfs, but not yet or no longer registered. */
 	row->pmu_is_down = err == -ENODEV || err == -ENOENT;
-	pcie_row__for_each_tally(row, tally)
-		tally->pmu_died |= err == -ENODEV;
+	if (err == -ENODEV)
+		pcie_row__set_pmu_died(row, true);
 	if (!err || row->pmu_is_down || err == -EMFILE)
 		return;
 
@@ -192,13 +192,12 @@ static void note_uevent(enum pcie_uevent_kind kind, const char *path, void *data
 		if (kind == PCIE_UEVENT_PMU_REMOVED && is_own_pmu)
 			pcie_monitor__close_events(monitor, row);
 
-		pcie_row__for_each_tally(row, tally) {
-			if (kind == PCIE_UEVENT_OVERRUN || kind == PCIE_UEVENT_FUNCTION)
-				tally->changed |= !*path || strstr(path, row->name);
-			/* A PMU can look dead on its way out, but what comes back is a new one. */
-			else if (is_own_pmu)
-				tally->pmu_died = kind == PCIE_UEVENT_PMU_DIED && row->plan->nr_events;
-		}
+		if (kind == PCIE_UEVENT_OVERRUN ||
+		    (kind == PCIE_UEVENT_FUNCTION && strstr(path, row->name)))
+			pcie_row__note_change(row);
+		/* A PMU can look dead on its way out, but what comes back is a new one. */
+		else if (is_own_pmu && row->plan->nr_events)
+			pcie_row__set_pmu_died(row, kind == PCIE_UEVENT_PMU_DIED);
 	}
 }
 
@@ -291,8 +290,10 @@ int pcie_monitor__begin(struct pcie_monitor *monitor, bool is_enabled)
 		return -1;
 
 	pcie_monitor__for_each_row(monitor, row) {
-		pcie_row__for_each_tally(row, tally)
-			*tally = (struct pcie_tally){ .names = tally->names, .capacity = tally->capacity };
+		for (int span = 0; span < PCIE_NR_SPANS; span++) {
+			row->tallies[span].changed = false;
+			row->tallies[span].pmu_died = false;
+		}
 	}
 
 	monitor->origin = read_clock();

@@ -28,7 +28,7 @@ struct pcie_row *pcie_row__new(const struct pcie_dev *dev)
 
 	if (row) {
 		row->address = dev->address;
-		strlcpy(row->name, dev->name, sizeof(row->name));
+		scnprintf(row->name, sizeof(row->name), "%s", dev->name);
 		row->is_empty = !dev->nr_endpoints;
 	}
 	return row;
@@ -38,8 +38,8 @@ void pcie_row__delete(struct pcie_row *row)
 {
 	pcie_events__close(row->events);
 	pcie_kernel_counters__close(row->kernel);
-	pcie_row__for_each_tally(row, tally)
-		free(tally->names);
+	for (int span = 0; span < PCIE_NR_SPANS; span++)
+		free(row->tallies[span].names);
 	free(row->measures);
 	free(row->names);
 	free(row->plan);
@@ -79,7 +79,9 @@ int pcie_row__set_dev(struct pcie_row *row, const struct pcie_dev *dev)
 
 	/* A disk can go while its controller stays. */
 	has_lost_any = lacks_any(names, row->names);
-	pcie_row__for_each_tally(row, tally) {
+	for (int span = 0; span < PCIE_NR_SPANS; span++) {
+		struct pcie_tally *tally = &row->tallies[span];
+
 		tally->changed |= has_lost_any;
 		if (has_lost_any || tally->names)
 			err = err ?: pcie_names__add(&tally->names, row->names) ?:
@@ -88,6 +90,19 @@ int pcie_row__set_dev(struct pcie_row *row, const struct pcie_dev *dev)
 	free(row->names);
 	row->names = names;
 	return err;
+}
+
+/* A device at or below the row's address came or went. */
+void pcie_row__note_change(struct pcie_row *row)
+{
+	for (int span = 0; span < PCIE_NR_SPANS; span++)
+		row->tallies[span].changed = true;
+}
+
+void pcie_row__set_pmu_died(struct pcie_row *row, bool has_died)
+{
+	for (int span = 0; span < PCIE_NR_SPANS; span++)
+		row->tallies[span].pmu_died = has_died;
 }
 
 /* Takes over @plan. The events of the old one must have been closed. */
@@ -156,7 +171,9 @@ void pcie_row__add(struct pcie_row *row, const struct pcie_reading *reading)
 	u64 quiet_time = is_quiet ? reading->elapsed : 0;
 	const struct pcie_count nothing = { .enabled = quiet_time, .running = quiet_time };
 
-	pcie_row__for_each_tally(row, tally) {
+	for (int span = 0; span < PCIE_NR_SPANS; span++) {
+		struct pcie_tally *tally = &row->tallies[span];
+
 		tally->elapsed += reading->elapsed;
 		tally->kernel_time += reading->kernel.is_known ? reading->elapsed : 0;
 		for (int i = 0; i < PCIE_NR_DIRECTIONS; i++)

@@ -50,7 +50,7 @@ struct pcie_measure {
 /* All that is measured under one address. */
 struct pcie_row {
 	struct list_head node;
-	/* Rows are numbered from 0 as they are added, for a view that keeps something about each. */
+	/* From 0 in the order of adding, for a view that keeps something about each row. */
 	int id;
 	struct pcie_address address;
 	char name[PCIE_ADDRESS_SIZE];
@@ -98,6 +98,8 @@ struct pcie_row {
 struct pcie_row *pcie_row__new(const struct pcie_dev *dev);
 void pcie_row__delete(struct pcie_row *row);
 int pcie_row__set_dev(struct pcie_row *row, const struct pcie_dev *dev);
+void pcie_row__note_change(struct pcie_row *row);
+void pcie_row__set_pmu_died(struct pcie_row *row, bool has_died);
 int pcie_row__set_plan(struct pcie_row *row, struct pcie_plan *plan);
 void pcie_row__add(struct pcie_row *row, const struct pcie_reading *reading);
 void pcie_row__settle(struct pcie_row *row);

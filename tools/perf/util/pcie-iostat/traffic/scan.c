@@ -23,7 +23,8 @@ static int inherit_history(struct pcie_monitor *monitor, struct pcie_machine *ma
 	struct pcie_history *history = calloc(machine->nr_devs + 1, sizeof(*history));
 
 	for (int i = 0; history && monitor->machine && i < monitor->machine->nr_devs; i++) {
-		const struct pcie_dev *dev = pcie_machine__find(machine, monitor->machine->devs[i].name);
+		const struct pcie_dev *old = &monitor->machine->devs[i];
+		const struct pcie_dev *dev = pcie_machine__find(machine, old->name);
 
 		if (dev)
 			history[dev->index] = monitor->history[i];
@@ -55,8 +56,7 @@ static int add_rows(struct pcie_monitor *monitor, const struct pcie_choice *choi
 
 		row->id = monitor->nr_rows++;
 		row->is_pmu_only = pcie_request__needs_pmu(&monitor->request);
-		pcie_row__for_each_tally(row, tally)
-			tally->changed = true;
+		pcie_row__note_change(row);
 		/* This starts the row's clock. */
 		pcie_monitor__read_row(monitor, row);
 		list_add_tail(&row->node, &next->node);
