@@ -96,6 +96,8 @@ static const struct option options[] = {
 		   "keep running counters in this file, for node_exporter"),
 	OPT_BOOLEAN(0, "live", &opts.live, "a screen with a bar for each link"),
 	OPT_BOOLEAN(0, "explain", &opts.explain, "what holds each device back, in words"),
+	OPT_BOOLEAN(0, "fail-on-finding", &opts.fails_on_finding,
+		    "with --explain, exit with 2 if there is a finding"),
 	OPT_CALLBACK_FLAG(0, "source", NULL, "pmu|kernel", "count only with this source",
 			  parse_source, PARSE_OPT_NONEG),
 
@@ -103,6 +105,7 @@ static const struct option options[] = {
 	OPT_NUMBER('I', "interval-print", &opts.interval, 0, "report every <n> ms"),
 	OPT_NUMBER(0, "interval-count", &opts.interval_count, 0, "stop after <n> intervals"),
 	OPT_NUMBER(0, "timeout", &opts.timeout, 0, "stop, and end the command, after <n> ms"),
+	OPT_NUMBER('p', "pid", &opts.pid, 1, "stop when process <n> ends, and judge it"),
 	OPT_NUMBER('D', "delay", &opts.delay, -1,
 		   "start <n> ms after the command, or with -1 when --control says so"),
 	OPT_STRING(0, "control", &opts.control, "fd:ctl-fd[,ack-fd] or fifo:ctl-fifo[,ack-fifo]",
@@ -123,7 +126,7 @@ static const struct option options[] = {
 	OPT_BOOLEAN(0, "append", &opts.append, "add to what the output holds"),
 	OPT_NUMBER(0, "log-fd", &opts.output_fd, 0, "write to this descriptor"),
 	OPT_BOOLEAN(0, "quiet", &quiet, "print no report"),
-	OPT_INCR('v', "verbose", &verbose, "be more verbose, and list every function"),
+	OPT_INCR('v', "verbose", &verbose, "list every function, and give advice on notes"),
 	OPT_BOOLEAN(0, "version", &wants_version, "print the version"),
 
 	/* For the command line of 'perf stat -a --iostat', which is handed over. */
@@ -209,6 +212,10 @@ static const char *find_mistake(void)
 		return "--explain reports once, so it cannot take -I. Use --timeout or a command.";
 	if (opts.explain && opts.separator)
 		return "--explain has no CSV. Use -j.";
+	if (opts.fails_on_finding && !opts.explain)
+		return "--fail-on-finding needs --explain.";
+	if (opts.pid && (opts.command || wants_list))
+		return "-p follows a running process, so it cannot take a command or 'list'.";
 	if (opts.to_host && opts.to_device)
 		return "Choose either --to-host or --to-device, or neither for both.";
 	if ((opts.to_host || opts.to_device) && (wants_list || opts.latency || opts.explain))
@@ -295,7 +302,7 @@ int cmd_iostat(int argc, const char **argv)
 		opts.separator = "\t";
 	if (is_left_running() && !opts.interval && !wants_list && !opts.explain)
 		opts.interval = VIEW_INTERVAL_MS;
-	if (opts.explain && !opts.command && !opts.timeout)
+	if (opts.explain && !opts.command && !opts.pid && !opts.timeout)
 		opts.timeout = EXPLAIN_MS;
 
 	mistake = find_mistake();

@@ -32,7 +32,7 @@ static int consider_slot(const char *path, const char *name, void *data)
 		if (strstarts(dev->name, address) ||
 		    (dev->parent && strstarts(dev->parent->first_child->name, address) &&
 		     sysfs_dir__has(dev->dir, "physfn"))) {
-			strlcpy(search->identity->slot, name, sizeof(search->identity->slot));
+			scnprintf(search->identity->slot, NAME_MAX + 1, "%s", name);
 			search->distance = distance;
 		}
 	}
@@ -54,6 +54,15 @@ int pcie_dev__node(const struct pcie_dev *dev)
 	char text[16];
 
 	return sysfs_dir__read(dev->dir, "numa_node", text, sizeof(text)) ? atoi(text) : -1;
+}
+
+/* Whether it is plugged into a port on the outside of the machine. */
+bool pcie_dev__is_external(const struct pcie_dev *dev)
+{
+	char text[16];
+
+	sysfs_dir__read(dev->dir, "removable", text, sizeof(text));
+	return !strcmp(text, "removable");
 }
 
 void pcie_dev__identify(const struct pcie_machine *machine, const struct pcie_dev *dev,

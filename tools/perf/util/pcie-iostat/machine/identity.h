@@ -4,6 +4,7 @@
 
 #include <limits.h>
 #include <linux/types.h>
+#include <stdbool.h>
 
 struct pcie_dev;
 struct pcie_machine;
@@ -21,6 +22,7 @@ struct pcie_identity {
 u16 pcie_dev__vendor(const struct pcie_dev *dev);
 u16 pcie_dev__device(const struct pcie_dev *dev);
 int pcie_dev__node(const struct pcie_dev *dev);
+bool pcie_dev__is_external(const struct pcie_dev *dev);
 void pcie_dev__identify(const struct pcie_machine *machine, const struct pcie_dev *dev,
 			struct pcie_identity *identity);
 

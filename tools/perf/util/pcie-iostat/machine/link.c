@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "machine.h"
+#include "quirks.h"
 
 #define MAX_WIDTH	32
 
@@ -32,6 +33,7 @@ static void add_links_below(struct pcie_machine *machine, const struct pcie_dev 
 		link->port = dev;
 		link->dev = dev->first_child;
 		link->above = dev->link;
+		link->kind = pcie_link__find_kind(link);
 	}
 	for (struct pcie_dev *child = dev->first_child; child; child = child->next_sibling) {
 		child->link = link;
@@ -119,6 +121,12 @@ void pcie_link__read(struct pcie_link *link)
 		link->rate = read_rate(link->port, "current_link_speed", "current_link_width");
 }
 
+/* No hypervisor offers a PCIe PMU. A machine that has one models hardware, links included. */
+bool pcie_link__is_real(const struct pcie_link *link, bool has_pmu)
+{
+	return link->kind == PCIE_REAL_LINK || (link->kind == PCIE_VIRTUAL_LINK && has_pmu);
+}
+
 /* The most that one end of a link can do. */
 struct pcie_rate pcie_dev__max_rate(const struct pcie_dev *dev)
 {
@@ -128,13 +136,25 @@ struct pcie_rate pcie_dev__max_rate(const struct pcie_dev *dev)
 /* The most that both ends can do. */
 struct pcie_rate pcie_link__best_rate(const struct pcie_link *link)
 {
-	struct pcie_rate best = pcie_dev__max_rate(link->dev), port = pcie_dev__max_rate(link->port);
+	struct pcie_rate port = pcie_dev__max_rate(link->port);
+	struct pcie_rate best = pcie_dev__max_rate(link->dev);
 
+	/* Some ports run faster than the maximum that they state. */
 	if (port.width) {
-		best.speed = min(best.speed, port.speed);
-		best.width = min(best.width, port.width);
+		best.speed = min(best.speed, max(port.speed, link->rate.speed));
+		best.width = min(best.width, max(port.width, link->rate.width));
 	}
 	return best;
+}
+
+/* The link of the card that @dev is part of, or NULL on a root bus. */
+struct pcie_link *pcie_dev__own_link(const struct pcie_dev *dev)
+{
+	struct pcie_link *link = dev->link;
+
+	while (link && link->kind == PCIE_INNER_LINK && link->above)
+		link = link->above;
+	return link;
 }
 
 /* The lowest link that carries all the traffic of the endpoints within @dev, or NULL. */
@@ -152,14 +172,14 @@ bool pcie_rate__is_below(struct pcie_rate rate, struct pcie_rate best)
 	return rate.width && (rate.speed < best.speed || rate.width < best.width);
 }
 
-/* Bytes a second, each way, after line encoding. */
+/* Bytes a second, each way, after line encoding. Of a flit's 256 bytes, 236 are for packets. */
 double pcie_rate__capacity(struct pcie_rate rate)
 {
-	double encoding = 1;
+	double encoding = 236.0 / 256;
 
 	if (rate.speed < 8)
 		encoding = 8.0 / 10;
-	else if (rate.speed < 64)
+	else if (rate.speed < PCIE_FLIT_SPEED)
 		encoding = 128.0 / 130;
 
 	return rate.speed * 1e9 * encoding * rate.width / 8;

@@ -9,11 +9,25 @@
 struct pcie_dev;
 struct pcie_machine;
 
+#define PCIE_LOWEST_SPEED	2.5
+/* From this speed on, packets travel in flits. */
+#define PCIE_FLIT_SPEED		64
+
 /* What a link runs at, or could. Both are 0 if it is down, asleep or not known. */
 struct pcie_rate {
 	/* In GT/s. */
 	double speed;
 	int width;
+};
+
+/* Only a real link has a speed and a width that limit anything. */
+enum pcie_link_kind {
+	PCIE_REAL_LINK,
+	/* It joins the parts of one card or chip, and is never the limit. */
+	PCIE_INNER_LINK,
+	/* These are nominal: they have a limit, but not the one that they show. */
+	PCIE_TUNNEL,
+	PCIE_VIRTUAL_LINK,
 };
 
 struct pcie_power_files {
@@ -26,6 +40,7 @@ struct pcie_link {
 	const struct pcie_dev *port, *dev;
 	/* The next link on the way to the root port, or NULL. */
 	struct pcie_link *above;
+	enum pcie_link_kind kind;
 	/* As last read by pcie_link__read(). */
 	struct pcie_rate rate;
 
@@ -37,8 +52,10 @@ int pcie_machine__add_links(struct pcie_machine *machine);
 void pcie_machine__delete_links(struct pcie_machine *machine);
 
 void pcie_link__read(struct pcie_link *link);
+bool pcie_link__is_real(const struct pcie_link *link, bool has_pmu);
 struct pcie_rate pcie_link__best_rate(const struct pcie_link *link);
 struct pcie_rate pcie_dev__max_rate(const struct pcie_dev *dev);
+struct pcie_link *pcie_dev__own_link(const struct pcie_dev *dev);
 struct pcie_link *pcie_dev__lowest_link(const struct pcie_dev *dev);
 bool pcie_dev__is_downstream_port(const struct pcie_dev *dev);
 

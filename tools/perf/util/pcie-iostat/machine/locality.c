@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <linux/kernel.h>
 #include <linux/perf_event.h>
+#include <linux/time64.h>
 #include <perf/cpumap.h>
 #include <perf/evsel.h>
 #include <perf/threadmap.h>
@@ -16,9 +17,8 @@
 #include "machine.h"
 #include "util/cpumap.h"
 
-/* The workload's time on each CPU. */
-static struct perf_evsel *task_clock;
-static struct perf_cpu_map *watched_cpus;
+/* In a task's stat file, the CPU comes this many fields after the state. */
+#define STATE_TO_CPU	36
 
 struct interrupts {
 	const char *sysfs;
@@ -34,7 +34,7 @@ static void add(struct pcie_locality *sum, int node, struct perf_cpu cpu, double
 		sum->far += amount;
 }
 
-static void watch_command(pid_t pid)
+static void time_command(struct pcie_placement *placement, pid_t pid)
 {
 	struct perf_event_attr attr = {
 		.size = sizeof(attr),
@@ -43,55 +43,132 @@ static void watch_command(pid_t pid)
 		.inherit = 1,
 		.disabled = 1,
 		.enable_on_exec = 1,
+		/* This needs no privilege, and the clock runs in the kernel all the same. */
+		.exclude_kernel = 1,
 	};
 	struct perf_thread_map *thread = perf_thread_map__new_array(1, &pid);
 
-	watched_cpus = perf_cpu_map__new_online_cpus();
-	task_clock = thread && watched_cpus ? perf_evsel__new(&attr) : NULL;
-	if (task_clock && perf_evsel__open(task_clock, watched_cpus, thread))
-		pcie_locality__exit();
+	placement->cpus = perf_cpu_map__new_online_cpus();
+	placement->task_clock = thread && placement->cpus ? perf_evsel__new(&attr) : NULL;
+	if (placement->task_clock &&
+	    perf_evsel__open(placement->task_clock, placement->cpus, thread))
+		pcie_placement__exit(placement);
 	perf_thread_map__put(thread);
 }
 
-/* @command has yet to start, or is not above 0. Returns whether there are several nodes. */
-bool pcie_locality__init(pid_t command)
+/* Watches a @command that has yet to start, a running @program, or with 0 for both nothing. */
+void pcie_placement__init(struct pcie_placement *placement, const struct pcie_machine *machine,
+			  pid_t command, pid_t program)
 {
-	bool has_nodes = false;
-
-	if (cpu__setup_cpunode_map())
-		return false;
+	*placement = (struct pcie_placement){ .program = program };
+	/* perf would complain about a kernel without NUMA. */
+	if (!sysfs_dir__has(machine->sysfs, "devices/system/node") || cpu__setup_cpunode_map())
+		return;
 
 	for (struct perf_cpu cpu = {}; cpu.cpu < cpu__max_cpu().cpu; cpu.cpu++)
-		has_nodes |= cpu__get_node(cpu) > 0;
+		placement->has_nodes |= cpu__get_node(cpu) > 0;
 
-	if (has_nodes && command > 0)
-		watch_command(command);
-	return has_nodes;
+	if (placement->has_nodes && command)
+		time_command(placement, command);
+	else if (placement->has_nodes && program)
+		placement->seconds = calloc(cpu__max_cpu().cpu, sizeof(*placement->seconds));
 }
 
-void pcie_locality__exit(void)
+void pcie_placement__exit(struct pcie_placement *placement)
 {
-	if (task_clock) {
-		perf_evsel__close(task_clock);
-		perf_evsel__delete(task_clock);
-		task_clock = NULL;
+	if (placement->task_clock) {
+		perf_evsel__close(placement->task_clock);
+		perf_evsel__delete(placement->task_clock);
 	}
-	perf_cpu_map__put(watched_cpus);
-	watched_cpus = NULL;
+	perf_cpu_map__put(placement->cpus);
+	free(placement->seconds);
+	*placement = (struct pcie_placement){ .has_nodes = placement->has_nodes };
 }
 
-/* In nanoseconds of CPU time. Both are 0 if there is no command, or it cannot be watched. */
-struct pcie_locality pcie_locality__of_command(const struct pcie_dev *dev)
+/* Returns the state of the task whose directory is @dir, or 0, and sets the CPU that it is on. */
+static char read_task(const char *dir, int *cpu)
+{
+	char text[1024], *state, *field;
+
+	sysfs_dir__read(dir, "stat", text, sizeof(text));
+	/* The task's name comes before, in parentheses, and can hold anything. */
+	state = strrchr(text, ')');
+	field = state ? strchr(state, ' ') : NULL;
+	for (int i = 0; field && i < STATE_TO_CPU; i++)
+		field = strchr(field + 1, ' ');
+	if (!field)
+		return 0;
+
+	*cpu = atoi(field);
+	return state[2];
+}
+
+static int for_each_thread(pid_t pid, sysfs_entry_fn fn, void *data)
+{
+	char dir[32];
+
+	scnprintf(dir, sizeof(dir), "/proc/%d", pid);
+	return sysfs_dir__for_each(dir, "task", fn, data);
+}
+
+static int is_alive(const char *path, const char *name __maybe_unused, void *data __maybe_unused)
+{
+	int cpu;
+
+	/* This finds a state of 0 too. */
+	return !strchr("ZX", read_task(path, &cpu));
+}
+
+/* A process that has ended is still there until its parent reaps it. */
+bool pcie_process__is_alive(pid_t pid)
+{
+	return for_each_thread(pid, is_alive, NULL) > 0;
+}
+
+struct sample {
+	double *seconds, length;
+};
+
+/* A database may do its work in child processes, so those count too. */
+static int sample_thread(const char *path, const char *name __maybe_unused, void *data)
+{
+	char text[4096], *rest = text;
+	struct sample *sample = data;
+	pid_t child;
+	int cpu;
+
+	if (read_task(path, &cpu) == 'R' && cpu >= 0 && cpu < cpu__max_cpu().cpu)
+		sample->seconds[cpu] += sample->length;
+
+	sysfs_dir__read(path, "children", text, sizeof(text));
+	while ((child = strtol(rest, &rest, 10)) && *rest == ' ')
+		for_each_thread(child, sample_thread, sample);
+	return 0;
+}
+
+/* Timing a running program would take an event for each of its threads on each CPU. */
+void pcie_placement__sample(struct pcie_placement *placement, double seconds)
+{
+	struct sample sample = { .seconds = placement->seconds, .length = seconds };
+
+	if (placement->seconds)
+		for_each_thread(placement->program, sample_thread, &sample);
+}
+
+/* In seconds of CPU time. Both are 0 if nothing was watched. */
+struct pcie_locality pcie_placement__locality(const struct pcie_placement *placement, int node)
 {
 	struct pcie_locality sum = {};
-	int node = pcie_dev__node(dev);
 
-	for (int i = 0; task_clock && i < (int)perf_cpu_map__nr(watched_cpus); i++) {
+	for (int i = 0; placement->task_clock && i < (int)perf_cpu_map__nr(placement->cpus); i++) {
 		struct perf_counts_values time;
 
-		if (!perf_evsel__read(task_clock, i, 0, &time))
-			add(&sum, node, perf_cpu_map__cpu(watched_cpus, i), time.val);
+		if (!perf_evsel__read(placement->task_clock, i, 0, &time))
+			add(&sum, node, perf_cpu_map__cpu(placement->cpus, i),
+			    (double)time.val / NSEC_PER_SEC);
 	}
+	for (struct perf_cpu cpu = {}; placement->seconds && cpu.cpu < cpu__max_cpu().cpu; cpu.cpu++)
+		add(&sum, node, cpu, placement->seconds[cpu.cpu]);
 	return sum;
 }
 

@@ -49,10 +49,6 @@ struct run {
 	bool failed;
 };
 
-#define for_each_view(run, view, op)							\
-	for (struct pcie_view * const *next_ = (run)->views, *view; (view = *next_); next_++)	\
-		for_each_if(view->op)
-
 static void remark_on_pmus(struct run *run)
 {
 	const struct pcie_row *row = run->monitor.disputing_row;
@@ -85,8 +81,10 @@ static void stamp_report(struct run *run)
 static void end_sample(struct run *run)
 {
 	pcie_monitor__end_span(&run->monitor, PCIE_SAMPLE);
-	for_each_view(run, view, sample)
-		view->sample(view, &run->report);
+	for (struct pcie_view * const *view = run->views; *view; view++) {
+		if ((*view)->sample)
+			(*view)->sample(*view, &run->report);
+	}
 	pcie_monitor__restart_span(&run->monitor, PCIE_SAMPLE);
 }
 
@@ -95,8 +93,10 @@ static void end_interval(struct run *run)
 	pcie_monitor__end_span(&run->monitor, PCIE_INTERVAL);
 	stamp_report(run);
 	remark_on_pmus(run);
-	for_each_view(run, view, interval)
-		view->interval(view, &run->report);
+	for (struct pcie_view * const *view = run->views; *view; view++) {
+		if ((*view)->interval)
+			(*view)->interval(*view, &run->report);
+	}
 	if (run->options->interval)
 		run->failed |= !!pcie_output__write(&run->output);
 	pcie_monitor__restart_span(&run->monitor, PCIE_INTERVAL);
@@ -106,9 +106,11 @@ static bool wake_views(struct run *run, int signo)
 {
 	bool is_handled = false;
 
-	for_each_view(run, view, wake) {
-		enum pcie_wake result = view->wake(view, &run->report, signo);
+	for (struct pcie_view * const *view = run->views; *view; view++) {
+		enum pcie_wake result = PCIE_NOT_HANDLED;
 
+		if ((*view)->wake)
+			result = (*view)->wake(*view, &run->report, signo);
 		is_handled |= result != PCIE_NOT_HANDLED;
 		if (result == PCIE_QUIT)
 			run->stop_at = 0;
@@ -193,6 +195,11 @@ static bool is_due(u64 *next, u64 period, u64 now)
 	return true;
 }
 
+static bool has_lost_process(const struct pcie_options *options)
+{
+	return options->pid && !pcie_process__is_alive(options->pid);
+}
+
 static void count(struct run *run)
 {
 	struct pcie_monitor *monitor = &run->monitor;
@@ -211,8 +218,9 @@ static void count(struct run *run)
 		deadline = min(deadline, monitor->turn_ends);
 		has_news = wait_until(run, min(deadline, run->stop_at));
 		now = pcie_monitor__now(monitor);
-		is_last = now >= run->stop_at;
-		reads = is_due(&next_reading, period, now) || is_last;
+		reads = is_due(&next_reading, period, now);
+		is_last = now >= run->stop_at || (reads && has_lost_process(run->options));
+		reads |= is_last;
 		reports = is_due(&next_report, interval, now) || is_last;
 
 		if (reads || reports || has_news)
@@ -265,9 +273,13 @@ static int prepare(struct run *run, const struct pcie_request *request)
 
 	if (pcie_monitor__init(&run->monitor, request))
 		return -1;
+	if (has_lost_process(options)) {
+		pr_err("There is no process %d.\n", options->pid);
+		return -1;
+	}
 
-	for_each_view(run, view, prepare) {
-		if (view->prepare(view, &run->report))
+	for (struct pcie_view * const *view = run->views; *view; view++) {
+		if ((*view)->prepare && (*view)->prepare(*view, &run->report))
 			return -1;
 	}
 	if (run_pre_command(options->pre_command) ||
@@ -299,8 +311,10 @@ static int start_views(struct run *run)
 	stamp_report(run);
 	remark_on_pmus(run);
 
-	for_each_view(run, view, start) {
-		if (view->start(view, &run->report) ||
+	for (struct pcie_view * const *next = run->views; *next; next++) {
+		struct pcie_view *view = *next;
+
+		if ((view->start && view->start(view, &run->report)) ||
 		    (view->input && evlist__add_pollfd(run->evlist, view->input) < 0))
 			return -1;
 		/* A signal for job control that the shell has us ignore stays ignored. */
@@ -358,8 +372,10 @@ static void finish(struct run *run)
 
 	if (!run->failed && (!options->interval || options->summary)) {
 		run->report.record = pcie_output__record(&run->output);
-		for_each_view(run, view, total)
-			view->total(view, &run->report);
+		for (struct pcie_view * const *view = run->views; *view; view++) {
+			if ((*view)->total)
+				(*view)->total(*view, &run->report);
+		}
 		run->failed |= !!pcie_output__write(&run->output);
 	}
 	if (pcie_signals__pending(SIGPIPE))
@@ -385,16 +401,20 @@ int pcie_iostat__run(const struct pcie_options *options, const struct pcie_reque
 	run.failed = prepare(&run, request) || start(&run);
 	has_started = !run.failed;
 	count(&run);
-	for_each_view(&run, view, stop)
-		view->stop(view);
+	for (struct pcie_view * const *view = run.views; *view; view++) {
+		if ((*view)->stop)
+			(*view)->stop(*view);
+	}
 
 	if (has_started)
 		finish(&run);
 	else if (evlist__workload_pid(run.evlist) > 0)
 		evlist__cancel_workload(run.evlist);
 
-	for_each_view(&run, view, exit)
-		view->exit(view);
+	for (struct pcie_view * const *view = run.views; *view; view++) {
+		if ((*view)->exit)
+			(*view)->exit(*view);
+	}
 	pcie_output__close(&run.output);
 	pcie_monitor__exit(&run.monitor);
 	pcie_control__close(&run.control);
@@ -402,5 +422,5 @@ int pcie_iostat__run(const struct pcie_options *options, const struct pcie_reque
 
 	if (run.signal && (!options->command || run.workload.pid || run.signal == SIGPIPE))
 		pcie_signals__die(run.signal);
-	return run.workload.status ?: run.failed;
+	return run.workload.status ?: (run.failed ? 1 : run.report.status);
 }

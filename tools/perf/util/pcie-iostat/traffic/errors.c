@@ -2,23 +2,43 @@
 /* Follows the errors on the way to each row's devices. */
 #include "errors.h"
 
+#include <string.h>
+
 #include "monitor.h"
+
+static bool begin_errors(struct pcie_history *history, const struct pcie_dev *dev)
+{
+	u64 *totals = history->earlier_errors;
+
+	if (!pcie_dev__read_errors(dev, totals))
+		return false;
+
+	memcpy(history->errors, totals, sizeof(history->errors));
+	pcie_errors__count_once(totals);
+	return pcie_dev__has_aer_service(dev);
+}
 
 static void read_function(struct pcie_history *history, const struct pcie_dev *dev)
 {
-	u64 totals[PCIE_NR_SEVERITIES];
-	bool is_read = !history->lacks_errors && pcie_dev__read_errors(dev, totals);
+	u64 totals[PCIE_NR_ERROR_COUNTS], *new = history->new_errors;
 
-	for (int i = 0; i < PCIE_NR_SEVERITIES; i++) {
-		u64 last = history->knows_errors ? history->errors[i] : totals[i];
-
-		/* A function that was removed and added again starts from 0. */
-		history->new_errors[i] = !is_read ? 0 : totals[i] < last ? totals[i] : totals[i] - last;
-		history->errors_of_run[i] += history->new_errors[i];
-		history->errors[i] = is_read ? totals[i] : history->errors[i];
+	if (!history->knows_errors) {
+		history->knows_errors = !history->lacks_errors && begin_errors(history, dev);
+		history->lacks_errors = !history->knows_errors;
+		return;
 	}
-	history->knows_errors |= is_read;
-	history->lacks_errors = !history->knows_errors;
+
+	if (!pcie_dev__read_errors(dev, totals))
+		memcpy(totals, history->errors, sizeof(totals));
+
+	/* A function that was removed and added again starts from 0. */
+	for (int i = 0; i < PCIE_NR_ERROR_COUNTS; i++)
+		new[i] = totals[i] - (totals[i] < history->errors[i] ? 0 : history->errors[i]);
+	memcpy(history->errors, totals, sizeof(totals));
+
+	pcie_errors__count_once(new);
+	for (int i = 0; i < PCIE_NR_ERROR_COUNTS; i++)
+		history->errors_of_run[i] += new[i];
 }
 
 static void add_errors(struct pcie_row *row, const struct pcie_history *history)

@@ -1,48 +1,353 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The capacity and the load of links. Every view takes them from here, so no two disagree. */
+/* The capacity, load and peaks of links. Every view takes them from here, so no two disagree. */
 #include "load.h"
 
+#include <linux/time64.h>
 #include <math.h>
+#include <string.h>
 
+#include "../machine/classdev.h"
+#include "../machine/demand.h"
+#include "../source/description.h"
+#include "../source/plan.h"
 #include "monitor.h"
+#include "thresholds.h"
+
+#define SAMPLE_SECONDS	0.1
+/* The kernel counts write-zeroes as data, so an overrun must not stick to a link for ever. */
+#define NOMINAL_NS	(600 * NSEC_PER_SEC)
+
+struct pcie_link_use *pcie_monitor__link_use(const struct pcie_monitor *monitor,
+					     const struct pcie_link *link)
+{
+	return &monitor->history[link->port->index].below;
+}
+
+/* Whether its speed and width are real. They are not if it has carried more than they allow. */
+bool pcie_monitor__believes_link(const struct pcie_monitor *monitor, const struct pcie_link *link)
+{
+	return pcie_link__is_real(link, !list_empty(&monitor->pmus.list)) &&
+	       pcie_monitor__link_use(monitor, link)->nominal_until <= monitor->updated_at;
+}
+
+static struct pcie_rate faster(struct pcie_rate rate, struct pcie_rate other)
+{
+	return pcie_rate__capacity(other) > pcie_rate__capacity(rate) ? other : rate;
+}
+
+/* What the link does under load, or the best that it did if it had none. */
+struct pcie_rate pcie_link_use__rate(const struct pcie_link_use *use)
+{
+	return use->lead >= pcie_thresholds.busy_bytes ? use->loaded : use->fastest;
+}
 
 /* Bytes a second, each way, of the narrowest link that all of @dev's traffic crosses, or 0. */
-static double narrowest_capacity(const struct pcie_dev *dev)
+static double narrowest_capacity(const struct pcie_monitor *monitor, const struct pcie_dev *dev)
 {
 	double narrowest = 0;
 
 	for (const struct pcie_link *link = pcie_dev__lowest_link(dev); link; link = link->above) {
 		double capacity = pcie_rate__capacity(link->rate);
 
-		if (capacity && (!narrowest || capacity < narrowest))
+		if (capacity && (!narrowest || capacity < narrowest) &&
+		    pcie_monitor__believes_link(monitor, link))
 			narrowest = capacity;
 	}
 	return narrowest;
 }
 
-/* Reads the links at, above and below each row. */
-void pcie_monitor__read_links(struct pcie_monitor *monitor)
+/* Some devices slow their link while idle, so a span goes by the fastest that was seen. */
+static void set_capacities(struct pcie_monitor *monitor, bool keeps_fastest)
 {
 	struct pcie_row *row;
 
+	pcie_monitor__for_each_row(monitor, row) {
+		double capacity = row->dev ? narrowest_capacity(monitor, row->dev) : 0;
+
+		for (int span = 0; span < PCIE_NR_SPANS; span++) {
+			if (!keeps_fastest || capacity > row->tallies[span].capacity)
+				row->tallies[span].capacity = capacity;
+		}
+	}
+}
+
+/* Reads the links at, above and below each row. */
+void pcie_monitor__read_links(struct pcie_monitor *monitor)
+{
 	for (int i = 0; i < monitor->machine->nr_links; i++) {
 		struct pcie_link *link = &monitor->machine->links[i];
-		struct pcie_history *history = &monitor->history[link->port->index];
+		struct pcie_link_use *use = pcie_monitor__link_use(monitor, link);
 
-		if (!history->is_watched)
+		if (!monitor->history[link->port->index].is_watched)
 			continue;
 
+		use->previous = link->rate;
 		pcie_link__read(link);
-		if (pcie_rate__capacity(link->rate) > pcie_rate__capacity(history->fastest_below))
-			history->fastest_below = link->rate;
+		use->fastest = faster(use->fastest, link->rate);
+	}
+	set_capacities(monitor, /*keeps_fastest=*/true);
+}
+
+/* The mean size of the requests of an inbound @flow so far, or NAN. @row may be NULL. */
+double pcie_row__mean_packet(const struct pcie_row *row, enum pcie_flow flow)
+{
+	int direction = pcie_payload__direction(flow), packets = PCIE_REQUESTS(direction);
+	const struct pcie_plan *plan = row && !pcie_row__is_disputed(row) ? row->plan : NULL;
+	int bytes = plan && plan->measures & BIT(flow) ? (int)flow : PCIE_PAYLOAD(direction);
+
+	for (int i = 0; plan && i < plan->pmu->nr_latencies; i++) {
+		if (!strcmp(plan->pmu->latencies[i], plan->pmu->desc->packets[flow] ?: ""))
+			packets = PCIE_PACKETS(i);
+	}
+	if (!plan || !(plan->measures & BIT(bytes)) || !(plan->measures & BIT(packets)))
+		return NAN;
+
+	/* The two are in one group, so their unscaled counts are of the same time. */
+	return (row->measures[bytes].spans[PCIE_TOTAL].value ?: NAN) /
+	       (row->measures[packets].spans[PCIE_TOTAL].value ?: NAN);
+}
+
+static bool has_interface(const struct pcie_dev *top)
+{
+	pcie_dev__for_each_within(top, dev) {
+		for (const struct pcie_classdev *child = dev->classdevs; child; child = child->next) {
+			if (child->class == PCIE_INTERFACE)
+				return true;
+		}
+	}
+	return false;
+}
+
+/* Bytes a second of each flow, or NAN. @paces is NULL for the whole run. */
+static void get_rates(const struct pcie_monitor *monitor, const struct pcie_row *row,
+		      enum pcie_span span, struct pcie_pace *paces, double rates[PCIE_NR_FLOWS])
+{
+	const struct pcie_tally *tally = &row->tallies[span];
+	double seconds = (double)tally->elapsed / NSEC_PER_SEC;
+	struct pcie_figures figures;
+	bool may_lag;
+
+	pcie_row__figures(row, span, monitor->request.measures & PCIE_PAYLOADS, &figures);
+	if (!pcie_figures__are_sound(&figures))
+		figures.seconds = NAN;
+	for (int flow = 0; flow < PCIE_NR_FLOWS; flow++)
+		rates[flow] = pcie_figures__rate(&figures, flow);
+
+	may_lag = (figures.source == PCIE_KERNEL_SOURCE || figures.is_scaled) &&
+		  !row->is_pmu_only && row->kernel && has_interface(row->dev);
+	for (int flow = 0; flow < PCIE_NR_INBOUND_FLOWS; flow++) {
+		int way = pcie_payload__direction(flow);
+
+		/* Some PMUs know only directions. Under load, nearly all is DMA. */
+		if (isnan(rates[flow]))
+			rates[flow] = pcie_figures__rate(&figures, PCIE_PAYLOAD(way));
+
+		if (paces && may_lag && seconds)
+			rates[flow] = pcie_pace__of_interface(&paces[way],
+							      tally->kernel[way] / seconds, seconds);
+		else if (paces && !isnan(rates[flow]))
+			rates[flow] = pcie_pace__of_steady_counter(&paces[way], rates[flow]);
+	}
+}
+
+static void read_limits(struct pcie_row_use *use, const struct pcie_dev *dev)
+{
+	bool is_alone = dev->nr_endpoints == 1;
+
+	while (dev->first_child)
+		dev = pcie_dev__lowest_link(dev)->dev;
+	use->limits = pcie_dev__sizes(dev);
+	use->line_rate = is_alone ? pcie_dev__line_rate(dev) : NAN;
+	use->knows_limits = true;
+}
+
+static void find_flux(struct pcie_monitor *monitor, const struct pcie_row *row, enum pcie_span span)
+{
+	struct pcie_row_use *use = &monitor->history[row->dev->index].use;
+	const struct pcie_row *port = monitor->history[row->dev->root->index].row;
+	double rates[PCIE_NR_FLOWS], sizes[PCIE_NR_INBOUND_FLOWS];
+	const double *bytes = row->tallies[PCIE_TOTAL].kernel;
+
+	get_rates(monitor, row, span, span == PCIE_TOTAL ? NULL : use->paces, rates);
+	for (int flow = 0; flow < PCIE_NR_INBOUND_FLOWS; flow++) {
+		sizes[flow] = pcie_row__mean_packet(port, flow);
+		if (monitor->request.samples && !use->knows_limits &&
+		    fmax(rates[flow], bytes[pcie_payload__direction(flow)]) >=
+		    pcie_thresholds.busy_bytes)
+			read_limits(use, row->dev);
+	}
+	pcie_flux__from_rates(use->flux, rates, &use->limits, sizes);
+}
+
+/* A port's row has all that its devices' rows have, and comes before them. */
+static void add_to_link(struct pcie_link_use *use, const struct pcie_dev *dev,
+			const struct pcie_flux *flux)
+{
+	if (use->has_whole)
+		return;
+
+	if (isnan(flux[PCIE_TO_HOST].payload) && isnan(flux[PCIE_TO_DEVICE].payload)) {
+		use->lacks_some |= pcie_dev__moves_data(dev);
+		return;
+	}
+	for (int i = 0; i < PCIE_NR_DIRECTIONS; i++)
+		pcie_flux__add(&use->flux[i], &flux[i]);
+	use->has_some = true;
+	use->has_whole = dev->is_bridge;
+}
+
+/* Sets the flux of each row and each link to that of @span. */
+static void add_up(struct pcie_monitor *monitor, enum pcie_span span)
+{
+	const struct pcie_row *row;
+
+	for (int i = 0; i < monitor->machine->nr_links; i++) {
+		struct pcie_link_use *use;
+
+		use = pcie_monitor__link_use(monitor, &monitor->machine->links[i]);
+		memset(use->flux, 0, sizeof(use->flux));
+		use->has_whole = false;
+		use->has_some = false;
+		use->lacks_some = false;
 	}
 
 	pcie_monitor__for_each_row(monitor, row) {
-		double capacity = row->dev ? narrowest_capacity(row->dev) : 0;
+		const struct pcie_link *link = row->dev ? pcie_dev__lowest_link(row->dev) : NULL;
 
-		/* Some devices slow their link while idle, so go by the fastest that was seen. */
-		pcie_row__for_each_tally(row, tally)
-			tally->capacity = fmax(tally->capacity, capacity);
+		if (!row->dev || (!link && !monitor->request.samples))
+			continue;
+
+		find_flux(monitor, row, span);
+		for (; link; link = link->above)
+			add_to_link(pcie_monitor__link_use(monitor, link), row->dev,
+				    monitor->history[row->dev->index].use.flux);
+	}
+}
+
+/* One late sample proves nothing, but a whole run does, however short it is. */
+static void check_overruns(struct pcie_monitor *monitor, double seconds)
+{
+	for (int i = 0; i < monitor->machine->nr_links; i++) {
+		const struct pcie_link *link = &monitor->machine->links[i];
+		struct pcie_link_use *use = pcie_monitor__link_use(monitor, link);
+		double most = pcie_thresholds.overrun * pcie_rate__capacity(use->fastest) ?: NAN;
+		bool is_over = use->flux[PCIE_TO_HOST].payload > most ||
+			       use->flux[PCIE_TO_DEVICE].payload > most;
+
+		use->seconds_overrun = is_over ? use->seconds_overrun + seconds : 0;
+		if (use->seconds_overrun >= pcie_thresholds.overrun_seconds) {
+			use->nominal_until = monitor->updated_at + NOMINAL_NS;
+			set_capacities(monitor, /*keeps_fastest=*/false);
+		}
+	}
+}
+
+static void add_to_peak(struct pcie_peak *peak, double value, bool is_full, double seconds)
+{
+	if (isnan(value))
+		return;
+
+	peak->highest = fmax(peak->highest, value);
+	peak->seconds += seconds;
+	peak->seconds_full += is_full ? seconds : 0;
+}
+
+/* A link that changed during a sample may have carried all its bytes at the faster rate. */
+static struct pcie_rate rate_of_sample(const struct pcie_link *link,
+				       const struct pcie_link_use *use)
+{
+	return faster(link->rate, use->previous);
+}
+
+static void sample_link(const struct pcie_link *link, struct pcie_link_use *use, double seconds)
+{
+	struct pcie_rate rate = rate_of_sample(link, use);
+
+	for (int i = 0; i < PCIE_NR_DIRECTIONS; i++)
+		add_to_peak(&use->peaks[i], pcie_flux__load(&use->flux[i], rate),
+			    pcie_flux__fills(&use->flux[i], rate), seconds);
+}
+
+/* Each byte is a vote for the link's present rate, and one that has most of them ends up ahead. */
+static void vote_for_rate(const struct pcie_link *link, struct pcie_link_use *use, double seconds)
+{
+	double bytes = seconds * (use->flux[PCIE_TO_HOST].payload +
+				  use->flux[PCIE_TO_DEVICE].payload);
+
+	if (!(bytes > 0) || !link->rate.width)
+		return;
+
+	if (link->rate.speed == use->loaded.speed && link->rate.width == use->loaded.width) {
+		use->lead += bytes;
+		return;
+	}
+	if (bytes > use->lead)
+		use->loaded = link->rate;
+	use->lead = fabs(use->lead - bytes);
+}
+
+static void sample_row(const struct pcie_monitor *monitor, const struct pcie_dev *dev, int way,
+		       double seconds)
+{
+	struct pcie_row_use *use = &monitor->history[dev->index].use;
+	const struct pcie_flux *flux = &use->flux[way];
+	const struct pcie_link *link = dev->link;
+
+	add_to_peak(&use->peaks[way], flux->payload,
+		    use->line_rate && flux->payload >= pcie_thresholds.line_rate * use->line_rate,
+		    seconds);
+
+	for (int i = 0; link && i < PCIE_MAX_SHARED_LINKS; i++, link = link->above) {
+		const struct pcie_link_use *shared = pcie_monitor__link_use(monitor, link);
+		struct pcie_rate rate = rate_of_sample(link, shared);
+
+		if (flux->payload > 0 && pcie_flux__fills(&shared->flux[way], rate))
+			use->while_full[i][way] += seconds * pcie_flux__load(flux, rate);
+	}
+}
+
+static void add_sample(struct pcie_monitor *monitor, double seconds)
+{
+	/* The last sample of a run can be too short to give a rate. */
+	bool is_whole = seconds >= SAMPLE_SECONDS / 2;
+	const struct pcie_row *row;
+
+	for (int i = 0; i < monitor->machine->nr_links; i++) {
+		const struct pcie_link *link = &monitor->machine->links[i];
+		struct pcie_link_use *use = pcie_monitor__link_use(monitor, link);
+
+		vote_for_rate(link, use, seconds);
+		if (is_whole && use->has_some)
+			sample_link(link, use, seconds);
+	}
+	pcie_monitor__for_each_row(monitor, row) {
+		for (int way = 0; is_whole && row->dev && way < PCIE_NR_DIRECTIONS; way++)
+			sample_row(monitor, row->dev, way, seconds);
+	}
+}
+
+/* For a sample or an interval that has ended, once the links have been read. */
+void pcie_monitor__add_loads(struct pcie_monitor *monitor, enum pcie_span span)
+{
+	const struct pcie_request *request = &monitor->request;
+	const struct pcie_row *row;
+	double seconds = 0;
+
+	pcie_monitor__for_each_row(monitor, row)
+		seconds = fmax(seconds, (double)row->tallies[span].elapsed / NSEC_PER_SEC);
+
+	if (span == PCIE_SAMPLE) {
+		add_up(monitor, span);
+		check_overruns(monitor, fmin(seconds, SAMPLE_SECONDS));
+		add_sample(monitor, seconds);
+	} else if (!request->interval) {
+		add_up(monitor, PCIE_TOTAL);
+		check_overruns(monitor, INFINITY);
+	} else if (request->samples) {
+		add_up(monitor, PCIE_TOTAL);
+	} else {
+		add_up(monitor, span);
+		check_overruns(monitor, seconds);
 	}
 }
 

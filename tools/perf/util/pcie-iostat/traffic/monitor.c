@@ -310,6 +310,8 @@ void pcie_monitor__end_span(struct pcie_monitor *monitor, enum pcie_span span)
 		if (span == PCIE_INTERVAL)
 			pcie_row__settle(row);
 	}
+	if (monitor->request.links || monitor->request.samples)
+		pcie_monitor__add_loads(monitor, span);
 }
 
 void pcie_monitor__restart_span(struct pcie_monitor *monitor, enum pcie_span span)

@@ -10,6 +10,7 @@
 #include "../machine/link.h"
 #include "../machine/locality.h"
 #include "../source/pmu.h"
+#include "load.h"
 #include "row.h"
 
 struct strlist;
@@ -50,11 +51,15 @@ struct pcie_history {
 
 	/* The kernel's counts of errors, and their rises in the last reading and in all. */
 	bool knows_errors, lacks_errors;
-	u64 errors[PCIE_NR_SEVERITIES];
-	u64 new_errors[PCIE_NR_SEVERITIES], errors_of_run[PCIE_NR_SEVERITIES];
+	u64 errors[PCIE_NR_ERROR_COUNTS], earlier_errors[PCIE_NR_ERROR_COUNTS];
+	u64 new_errors[PCIE_NR_ERROR_COUNTS], errors_of_run[PCIE_NR_ERROR_COUNTS];
+	/* Its status bits before the run, if it has no counts. */
+	bool has_error_bits;
+	struct pcie_error_bits error_bits;
 
-	/* The best that the link below it has run at. Some devices slow their link while idle. */
-	struct pcie_rate fastest_below;
+	/* Of the link below it, and of its row. */
+	struct pcie_link_use below;
+	struct pcie_row_use use;
 	/* Its interrupts before the run. */
 	struct pcie_locality interrupts;
 };

@@ -2,47 +2,89 @@
 /* perf iostat --explain: watches a run, and then says what holds each device back. */
 #include <linux/kernel.h>
 #include <linux/string.h>
+#include <linux/time64.h>
+#include <stdlib.h>
 
-#include "../explain/evidence.h"
-#include "../explain/finding.h"
+#include "../traffic/monitor.h"
+#include "explanation-table.h"
 #include "explanation.h"
+#include "util/strlist.h"
 #include "view.h"
 
-static bool has_nodes;
+/* The exit status with --fail-on-finding. Our own failures give 1. */
+#define STATUS_FINDING	2
 
-static bool is_subject(const struct pcie_monitor *monitor, const struct pcie_dev *dev)
+struct explainer {
+	struct pcie_view view;
+	struct pcie_placement placement;
+	u64 sampled_at;
+};
+
+#define to_explainer(v) container_of(v, struct explainer, view)
+
+static bool is_target(const struct pcie_monitor *monitor, const struct pcie_dev *dev)
 {
-	if (dev->is_bridge)
-		return false;
-
 	while (dev && !monitor->history[dev->index].is_target)
 		dev = dev->parent;
 	return dev;
 }
 
-static int start(struct pcie_view *view __maybe_unused, struct pcie_report *report)
+/* With no target, a card such as a USB controller is judged too, and shown if it has a finding. */
+static bool is_subject(const struct pcie_monitor *monitor, const struct pcie_dev *dev)
+{
+	return !dev->is_bridge &&
+	       (is_target(monitor, dev) ||
+		(strlist__empty(monitor->request.targets) && dev->link && dev->link->dev == dev));
+}
+
+static int prepare(struct pcie_view *view __maybe_unused, struct pcie_report *report)
 {
 	struct pcie_monitor *monitor = report->monitor;
 
-	has_nodes = pcie_locality__init(report->workload);
 	pcie_machine__for_each_dev(monitor->machine, dev) {
-		if (has_nodes && is_subject(monitor, dev))
-			monitor->history[dev->index].interrupts =
-				pcie_locality__of_interrupts(monitor->machine, dev);
+		if (!is_subject(monitor, dev))
+			continue;
+
+		for (const struct pcie_dev *above = dev; above; above = above->parent)
+			monitor->history[above->index].is_watched = true;
 	}
 	return 0;
 }
 
-/* Of a target that the run ended without, there is nothing left to look at. */
-static void print_absent(const struct pcie_monitor *monitor, struct record *record, bool json)
+static int start(struct pcie_view *view, struct pcie_report *report)
 {
+	struct pcie_placement *placement = &to_explainer(view)->placement;
+
+	pcie_placement__init(placement, report->monitor->machine, report->workload,
+			     report->options->pid);
+	pcie_machine__for_each_dev(report->monitor->machine, dev) {
+		if (is_subject(report->monitor, dev))
+			pcie_monitor__begin_evidence(report->monitor, dev, placement);
+	}
+	return 0;
+}
+
+static void sample(struct pcie_view *view, struct pcie_report *report)
+{
+	struct explainer *explainer = to_explainer(view);
+	u64 now = report->monitor->updated_at;
+
+	pcie_placement__sample(&explainer->placement,
+			       (double)(now - explainer->sampled_at) / NSEC_PER_SEC);
+	explainer->sampled_at = now;
+}
+
+/* Reports the targets that were removed during the run, and the ports that are empty. */
+static void print_absent(struct pcie_report *report)
+{
+	struct record *record = &report->record;
 	const struct pcie_row *row;
 
-	list_for_each_entry(row, &monitor->rows, node) {
+	pcie_monitor__for_each_row(report->monitor, row) {
 		if (!row->is_named || (!row->is_removed && !row->is_empty))
 			continue;
 
-		if (json) {
+		if (report->options->json) {
 			record__text(record, "address", row->name);
 			record__names(record, "devices", pcie_row__names(row, PCIE_TOTAL));
 			record__text(record, "status", row->is_removed ? "removed" : "empty");
@@ -55,37 +97,87 @@ static void print_absent(const struct pcie_monitor *monitor, struct record *reco
 	}
 }
 
-static void total(struct pcie_view *view __maybe_unused, struct pcie_report *report)
+/* With an @overview, only a device that has a finding yet to be told is printed to @out. */
+static void explain_each(struct pcie_view *view, struct pcie_report *report,
+			 struct pcie_overview *overview, FILE *out)
 {
-	struct record *record = &report->record;
-	struct pcie_evidence evidence;
-	struct pcie_findings findings;
+	struct strlist *told = strlist__new(NULL, NULL);
+	struct pcie_monitor *monitor = report->monitor;
+	struct pcie_explanation explanation;
+	char *ids = pcie_ids__read();
 
-	pcie_machine__for_each_dev(report->monitor->machine, dev) {
-		if (!is_subject(report->monitor, dev))
+	pcie_machine__for_each_dev(monitor->machine, dev) {
+		if (!is_subject(monitor, dev))
 			continue;
 
-		pcie_evidence__gather(&evidence, report->monitor, dev, has_nodes);
-		pcie_findings__make(&findings, &evidence);
+		pcie_evidence__gather(&explanation.evidence, monitor, dev,
+				      &to_explainer(view)->placement);
+		pcie_findings__make(&explanation.findings, &explanation.evidence);
+		if (pcie_findings__next(&explanation.findings, PCIE_FINDING, NULL))
+			report->status = report->options->fails_on_finding ? STATUS_FINDING : 0;
+		else if (!is_target(monitor, dev))
+			continue;
+
+		pcie_dev__model(dev, ids, &explanation.model);
 		if (report->options->json) {
-			pcie_explanation__print_json(&evidence, &findings, record);
-			record__number(record, "timestamp", 3, report->timestamp);
-			record__end(record);
+			pcie_explanation__print_json(&explanation, report->timestamp,
+						     &report->record);
+		} else if (overview) {
+			pcie_overview__add(overview, &explanation);
+			if (pcie_explanation__has_news(&explanation, told))
+				pcie_explanation__print_text(&explanation, told, out);
 		} else {
-			pcie_explanation__print_text(&evidence, &findings, record->out);
+			pcie_explanation__print_text(&explanation, told, out);
+			pcie_explanation__print_remarks(&explanation, out);
 		}
 	}
-	print_absent(report->monitor, record, report->options->json);
-	pcie_locality__exit();
+	free(ids);
+	strlist__delete(told);
+}
+
+static void total(struct pcie_view *view, struct pcie_report *report)
+{
+	FILE *out = report->record.out, *details = NULL;
+	struct pcie_overview overview = {};
+	char *text = NULL;
+	size_t size;
+
+	if (!report->options->json && strlist__empty(report->monitor->request.targets))
+		details = open_memstream(&text, &size);
+
+	explain_each(view, report, details ? &overview : NULL, details ?: out);
+	if (details) {
+		fclose(details);
+		pcie_overview__print_table(&overview, out);
+		pcie_overview__print_remarks(&overview, out);
+		fputs(text ?: "", out);
+	}
+	print_absent(report);
+	pcie_overview__exit(&overview);
+	free(text);
+}
+
+static void release(struct pcie_view *view)
+{
+	pcie_placement__exit(&to_explainer(view)->placement);
 }
 
 struct pcie_view *pcie_explain_view__new(struct pcie_request *request)
 {
-	const struct pcie_view view = { .start = start, .total = total };
+	const struct explainer explainer = {
+		.view = {
+			.prepare = prepare,
+			.start = start,
+			.sample = sample,
+			.total = total,
+			.exit = release,
+		},
+	};
 
-	request->measures |= PCIE_ALL_REQUESTS | PCIE_LATENCIES | BIT(PCIE_DUPLICATES);
+	request->measures |= PCIE_ALL_REQUESTS | PCIE_LATENCIES | BIT(PCIE_DUPLICATES) |
+			     BIT(PCIE_REMOTE);
 	request->rows = PCIE_ROWS_WITH_NEIGHBOURS;
 	request->samples = true;
 	request->errors = true;
-	return memdup(&view, sizeof(view));
+	return memdup(&explainer, sizeof(explainer));
 }

@@ -4,30 +4,37 @@
 
 #include <math.h>
 
-#include "../explain/evidence.h"
-#include "../explain/finding.h"
-#include "../traffic/figures.h"
+#include "../source/pmu.h"
 #include "record.h"
+
+static double mean_load(const struct pcie_evidence *evidence, enum pcie_direction direction)
+{
+	double mean = NAN;
+
+	for (int i = 0; i < evidence->nr_hops; i++)
+		mean = fmax(mean, evidence->hops[i].loads[direction].mean);
+	return mean;
+}
 
 static void print_link(struct record *record, const struct pcie_evidence *evidence)
 {
-	const struct pcie_load *fullest = pcie_evidence__fullest(evidence);
+	const struct pcie_hop *own = evidence->hops;
 
-	record__number(record, "speed_gt_s", 1, evidence->link.speed ?: NAN);
-	record__number(record, "width", 0, evidence->link.width ?: NAN);
-	record__number(record, "device_max_speed_gt_s", 1, evidence->max_link.speed ?: NAN);
-	record__number(record, "device_max_width", 0, evidence->max_link.width ?: NAN);
-	record__number(record, "link_mib_s", 3, (evidence->capacity ?: NAN) / MIB);
-	record__number(record, "load_to_host_percent", 2, 100 * evidence->loads[PCIE_TO_HOST].all);
+	record__number(record, "speed_gt_s", 1, own->rate.speed ?: NAN);
+	record__number(record, "width", 0, own->rate.width ?: NAN);
+	record__number(record, "device_max_speed_gt_s", 1, own->max.speed ?: NAN);
+	record__number(record, "device_max_width", 0, own->max.width ?: NAN);
+	record__number(record, "link_mib_s", 3, evidence->capacity / MIB);
+	record__number(record, "load_to_host_percent", 2, 100 * mean_load(evidence, PCIE_TO_HOST));
 	record__number(record, "load_to_device_percent", 2,
-		       100 * evidence->loads[PCIE_TO_DEVICE].all);
-	record__number(record, "room_percent", 2, fullest ?
-		       fmax(100 * (1 - fmax(fullest->all, evidence->unknown_load)), 0) : NAN);
+		       100 * mean_load(evidence, PCIE_TO_DEVICE));
+	record__number(record, "room_percent", 2,
+		       100 * (1 - pcie_evidence__peak(evidence, /*if_split=*/true)));
 }
 
 static void print_traffic(struct record *record, const struct pcie_evidence *evidence)
 {
-	const struct pcie_sizes *sizes = &evidence->sizes;
+	const struct pcie_sizes *sizes = &evidence->settings.sizes;
 	const double *rates = evidence->rates, *means = evidence->mean_sizes;
 	struct record list;
 
@@ -64,7 +71,7 @@ static void print_surroundings(struct record *record, const struct pcie_evidence
 
 	for (int i = 0; i < PCIE_NR_SEVERITIES; i++)
 		record__number(record, keys[i], 0,
-			       evidence->knows_errors ? evidence->errors[i] : NAN);
+			       evidence->knows_errors ? (double)evidence->errors[i] : NAN);
 	record__number(record, "duplicate_tlps", 0, evidence->duplicates);
 
 	record__number(record, "numa_node", 0, evidence->node < 0 ? NAN : evidence->node);
@@ -74,37 +81,61 @@ static void print_surroundings(struct record *record, const struct pcie_evidence
 		       pcie_locality__percent_far(evidence->command));
 }
 
-static void print_findings(struct record *record, const struct pcie_findings *findings)
+static void print_kind(struct record *record, const char *key,
+		       const struct pcie_findings *findings, enum pcie_finding_kind kind)
 {
-	struct record list = record__begin_list(record, "findings");
+	struct record list = record__begin_list(record, key);
+	const struct pcie_finding *finding = NULL;
 
-	for (int i = 0; i < findings->nr_found; i++) {
-		record__text(&list, "id", findings->list[i].id);
-		record__text(&list, "summary", findings->list[i].summary);
-		record__text(&list, "evidence", findings->list[i].evidence);
-		record__text(&list, "advice", findings->list[i].advice);
-		record__text(&list, "address", findings->list[i].address);
+	while ((finding = pcie_findings__next(findings, kind, finding))) {
+		record__text(&list, "id", finding->id);
+		if (kind == PCIE_UNCHECKED) {
+			record__text(&list, "reason", finding->evidence);
+		} else {
+			record__text(&list, "summary", finding->summary);
+			record__text(&list, "evidence", finding->evidence);
+			record__text(&list, "advice", finding->advice);
+			record__text(&list, "address", finding->address);
+		}
 		record__end(&list);
 	}
 	record__end_list(&list);
-
-	list = record__begin_list(record, "unchecked");
-	for (int i = findings->nr_found; i < findings->nr; i++) {
-		record__text(&list, "id", findings->list[i].id);
-		record__text(&list, "reason", findings->list[i].evidence);
-		record__end(&list);
-	}
-	record__end_list(&list);
-	record__text(record, "verdict", findings->verdict);
 }
 
-/* The caller ends the record. */
-void pcie_explanation__print_json(const struct pcie_evidence *evidence,
-				  const struct pcie_findings *findings, struct record *record)
+static void print_peaks(struct record *record, const struct pcie_evidence *evidence)
 {
-	record__text(record, "address", evidence->dev->name);
-	record__names(record, "devices", evidence->dev->names);
-	record__text(record, "port", evidence->dev->root->name);
+	double share_full = NAN;
+
+	for (int i = 0; i < evidence->nr_hops; i++) {
+		for (int way = 0; way < PCIE_NR_DIRECTIONS; way++)
+			share_full = fmax(share_full, evidence->hops[i].loads[way].share_full);
+	}
+	record__number(record, "peak_to_host_mib_s", 3, evidence->peak_rates[PCIE_TO_HOST] / MIB);
+	record__number(record, "peak_to_device_mib_s", 3,
+		       evidence->peak_rates[PCIE_TO_DEVICE] / MIB);
+	record__number(record, "peak_load_percent", 2,
+		       100 * pcie_evidence__peak(evidence, /*if_split=*/false));
+	record__number(record, "full_time_percent", 2, 100 * share_full);
+}
+
+static void print_model(struct record *record, const struct pcie_model *model)
+{
+	record__text(record, "vendor", *model->vendor ? model->vendor : NULL);
+	record__text(record, "model", *model->name ? model->name : NULL);
+	record__text(record, "disk_model", *model->disk ? model->disk : NULL);
+	record__text(record, "disk_firmware", *model->firmware ? model->firmware : NULL);
+}
+
+void pcie_explanation__print_json(const struct pcie_explanation *explanation, double timestamp,
+				  struct record *record)
+{
+	const struct pcie_findings *findings = &explanation->findings;
+	const struct pcie_evidence *evidence = &explanation->evidence;
+	const struct pcie_dev *dev = evidence->dev;
+
+	record__text(record, "address", dev->name);
+	record__names(record, "devices", dev->names);
+	record__text(record, "port", pcie_dev__is_root_port(dev->root) ? dev->root->name : NULL);
 	record__flag(record, "shares_port", evidence->shares_port);
 	record__number(record, "seconds", 9, evidence->figures.seconds);
 	record__number(record, "counted_percent", 2, evidence->figures.percent_counted);
@@ -112,5 +143,13 @@ void pcie_explanation__print_json(const struct pcie_evidence *evidence,
 	print_link(record, evidence);
 	print_traffic(record, evidence);
 	print_surroundings(record, evidence);
-	print_findings(record, findings);
+	print_kind(record, "findings", findings, PCIE_FINDING);
+	print_kind(record, "unchecked", findings, PCIE_UNCHECKED);
+	record__text(record, "verdict", findings->verdict);
+	record__number(record, "timestamp", 3, timestamp);
+	print_kind(record, "notes", findings, PCIE_NOTE);
+	print_peaks(record, evidence);
+	print_model(record, &explanation->model);
+	record__text(record, "source", pcie_source__name(evidence->figures.source));
+	record__end(record);
 }

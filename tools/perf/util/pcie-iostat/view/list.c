@@ -9,10 +9,10 @@
 #include "../base/names.h"
 #include "../base/text.h"
 #include "../machine/classdev.h"
-#include "../machine/config.h"
 #include "../machine/identity.h"
 #include "../machine/link.h"
 #include "../machine/machine.h"
+#include "../machine/settings.h"
 #include "../source/pmu.h"
 #include "record.h"
 
@@ -30,6 +30,7 @@ struct line {
 	const struct pcie_dev *dev;
 	/* What its link runs at, what both ends can do, and what the device can. */
 	struct pcie_rate rate, best, max;
+	bool is_degraded;
 	struct pcie_identity identity;
 	struct pcie_sizes sizes;
 };
@@ -78,7 +79,7 @@ static void print_table_line(FILE *out, struct widths widths, const struct line 
 	else
 		fputs(pcie_names__abridge(dev->names, names, sizeof(names)), out);
 
-	if (pcie_rate__is_below(line->rate, line->best))
+	if (line->is_degraded)
 		fprintf(out, "  (link degraded, can do %g GT/s x%d)", line->best.speed,
 			line->best.width);
 	if (cover->rival)
@@ -103,7 +104,7 @@ static void print_record(struct record *record, const struct line *line)
 	record__number(record, "width", 0, line->rate.width ?: NAN);
 	record__number(record, "max_speed_gt_s", 1, line->best.speed ?: NAN);
 	record__number(record, "max_width", 0, line->best.width ?: NAN);
-	record__flag(record, "degraded", pcie_rate__is_below(line->rate, line->best));
+	record__flag(record, "degraded", line->is_degraded);
 	record__number(record, "numa_node", 0, identity->node < 0 ? NAN : identity->node);
 	record__text(record, "slot", *identity->slot ? identity->slot : NULL);
 	record__text(record, "driver", *identity->driver ? identity->driver : NULL);
@@ -120,6 +121,7 @@ static void print_record(struct record *record, const struct line *line)
 static void print_line(const struct pcie_listing *listing, struct widths widths,
 		       const struct pcie_dev *dev)
 {
+	struct pcie_link *link = pcie_dev__own_link(dev);
 	struct line line = {
 		.port = pcie_dev__is_root_port(dev->root) ? dev->root : NULL,
 		.cover = pcie_pmus__cover(listing->pmus, dev),
@@ -131,14 +133,16 @@ static void print_line(const struct pcie_listing *listing, struct widths widths,
 
 	if (dev != line.port) {
 		line.dev = dev;
-		line.max = pcie_dev__max_rate(dev);
+		line.max = pcie_dev__max_rate(link == dev->link ? dev : link->dev);
 		line.sizes = pcie_dev__sizes(dev);
 		pcie_dev__identify(listing->machine, dev, &line.identity);
 	}
-	if (dev->link) {
-		pcie_link__read(dev->link);
-		line.rate = dev->link->rate;
-		line.best = pcie_link__best_rate(dev->link);
+	if (link) {
+		pcie_link__read(link);
+		line.rate = link->rate;
+		line.best = pcie_link__best_rate(link);
+		line.is_degraded = pcie_link__is_real(link, !list_empty(&listing->pmus->list)) &&
+				   pcie_rate__is_below(line.rate, line.best);
 	}
 
 	if (listing->is_table)

@@ -13,10 +13,12 @@ struct pcie_options {
 	bool to_host, to_device;
 	const char *prometheus;
 	bool live;
-	bool explain;
+	bool explain, fails_on_finding;
 
 	/* When to count. Times are in milliseconds. @command is NULL or ends with it. */
 	const char **command;
+	/* A running process with which the run ends, or 0. */
+	int pid;
 	const char *pre_command, *post_command;
 	bool sync;
 	int delay;

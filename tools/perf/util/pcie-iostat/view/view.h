@@ -20,6 +20,8 @@ struct pcie_report {
 	double time, timestamp;
 	/* What is printed to this, or to its file, goes to the output after each report. */
 	struct record record;
+	/* A view may set the exit status of a run in which nothing has failed. */
+	int status;
 };
 
 /* From pcie_view::wake. */

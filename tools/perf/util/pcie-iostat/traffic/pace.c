@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Keeps bytes that were counted late from looking like a burst. Rates are in bytes a second. */
+#include "pace.h"
+
+#include <math.h>
+
+/* Some NICs hand their counts to the driver only every second or two. */
+#define MAX_LAG_SECONDS	2.5
+
+/* Returns the rate to believe. A spike right after a dip only makes up for that. */
+double pcie_pace__of_steady_counter(struct pcie_pace *pace, double rate)
+{
+	double believed = rate;
+
+	if (pace->last < pace->before && rate > pace->before)
+		believed = fmax(pace->before, (pace->last + rate) / 2);
+
+	pace->before = pace->last;
+	pace->last = rate;
+	return believed;
+}
+
+/* Likewise. The bytes of a step are spread over the silence before it, and their rate holds. */
+double pcie_pace__of_interface(struct pcie_pace *pace, double rate, double seconds)
+{
+	/* Nothing tells how old the first bytes are. */
+	double silence = pace->has_moved ? fmin(pace->silence, MAX_LAG_SECONDS) : MAX_LAG_SECONDS;
+
+	if (!rate) {
+		pace->silence += seconds;
+		return pace->has_stepped && pace->silence < MAX_LAG_SECONDS ? pace->last : 0;
+	}
+
+	pace->has_moved = true;
+	pace->has_stepped = silence > 0;
+	pace->silence = 0;
+	return pcie_pace__of_steady_counter(pace, rate * seconds / (silence + seconds));
+}
