@@ -13,7 +13,10 @@ mkdir "$SCRATCH"/{bin,work}
 cp "$PERF" "$SCRATCH/bin/perf"
 cp "$TOP/tests/host/fake-sysfs" "$SCRATCH/bin"
 cd "$SCRATCH/work" || exit
-export PATH=$SCRATCH/bin:$PATH SYSFS_PATH=$SCRATCH/sys PERF_CONFIG=/dev/null
+export MIB PATH=$SCRATCH/bin:$PATH SYSFS_PATH=$SCRATCH/sys PERF_CONFIG=/dev/null
+
+TMP=$PWD MIB=$((1 << 20))
+. "$TOP/tests/guest/iostat-csv.sh"
 
 # As in the guest, a suite goes on after a step that fails.
 set +e +o pipefail
@@ -28,3 +31,27 @@ machine() {
 holds() {
 	jq -enR "${@:3}" "[inputs | fromjson] | length > 0 and ($2)" "$1" || { cat "$1"; return 1; }
 }
+
+# run ARG...: prints all that perf iostat does. "$(...)" hides a failure, so that fails the suite.
+run() { perf iostat "$@" 2>&1 || echo "status $? from perf iostat $*" >>"$SCRATCH/failures"; }
+trap 'must prints_nothing cat "$SCRATCH/failures"; rm -rf "$SCRATCH"; [ $tap_failed = 0 ] || exit 1' EXIT
+: >"$SCRATCH/failures"
+
+# moved ADDRESS READ WRITTEN: the MiB that its devices have read and written, to the byte.
+moved() { equal "$(fields "$1" inbound_write_bytes inbound_read_bytes)" "$(($2 * MIB)),$(($3 * MIB))"; }
+
+# metric FILE SERIES: its value.
+metric() { series=$2 awk '$1 == ENVIRON["series"] { print $2 }' "$1"; }
+
+# as_nobody COMMAND...: without root, in $SCRATCH, whose parents that user may not be able to enter.
+as_nobody() (
+	local drop=()
+
+	chmod 755 "$SCRATCH" && cd "$SCRATCH" || exit
+	[ $EUID -ne 0 ] || drop=(setpriv --reuid 65534 --regid 65534 --clear-groups)
+	[ -z "${SYSFS_PATH-}" ] || SYSFS_PATH=sys
+	PATH=bin:$PATH exec "${drop[@]}" "$@"
+)
+
+# on_terminal COLUMNS COMMAND: prints what COMMAND sends to a terminal of that width.
+on_terminal() { TERM=xterm script -qec "stty cols $1 rows 40; $2" /dev/null </dev/null; }
