@@ -42,7 +42,7 @@ int pcie_names__add(char **names, const char *more)
 		return -ENOMEM;
 
 	list = calloc(count(all), sizeof(*list));
-	end = list ? realloc(*names, strlen(all)) : NULL;
+	end = list ? realloc(*names, strlen(all) + 1) : NULL;
 	if (end) {
 		for (name = strtok_r(all, " ", &rest); name; name = strtok_r(NULL, " ", &rest))
 			list[nr++] = name;
