@@ -45,6 +45,8 @@ struct pcie_kernel_counter {
 	struct sysfs_file kept[PCIE_NR_DIRECTIONS];
 	/* As last read. */
 	u64 values[PCIE_NR_DIRECTIONS], requests[PCIE_NR_DIRECTIONS];
+	/* The value that it fell from, if it has not risen since, or else 0. */
+	u64 fell_from[PCIE_NR_DIRECTIONS];
 	/* The bytes in a disk's recent requests, and the most that one can have. */
 	double mean_request[PCIE_NR_DIRECTIONS], max_request;
 	char dir[];
@@ -68,11 +70,19 @@ static u64 next_number(const char **text)
 static double advance(struct pcie_kernel_counter *counter, int direction, u64 value, u64 elapsed)
 {
 	double unit = counter->files->unit;
-	u64 last = counter->values[direction];
+	u64 last = counter->values[direction], *fell_from = &counter->fell_from[direction];
 
 	counter->values[direction] = value;
-	if (value >= last)
+	if (value == last)
+		return 0;
+	if (value > last) {
+		/* Some NICs' drivers show less, or 0, while they reset, and then go on as before. */
+		if (value >= *fell_from && counter->files != &disk_files)
+			last = max(last, *fell_from);
+		*fell_from = 0;
 		return (value - last) * unit;
+	}
+	*fell_from = max(*fell_from, last);
 
 	/* It has started again from 0, unless a driver has only dropped some queues' counts. */
 	return value < last / 2 && value * unit < FASTEST_DEVICE * elapsed ? value * unit : 0;
@@ -245,8 +255,10 @@ int pcie_kernel_counters__follow(struct pcie_kernel_counter **counters, const st
 
 	for (struct pcie_kernel_counter *new = *counters; new; new = new->next) {
 		for (const struct pcie_kernel_counter *same = old; same; same = same->next) {
-			if (!strcmp(same->dir, new->dir))
-				memcpy(new->values, same->values, sizeof(new->values));
+			if (strcmp(same->dir, new->dir))
+				continue;
+			memcpy(new->values, same->values, sizeof(new->values));
+			memcpy(new->fell_from, same->fell_from, sizeof(new->fell_from));
 		}
 	}
 	pcie_kernel_counters__close(old);
