@@ -16,6 +16,7 @@
 
 #define TIME_WIDTH		16
 #define COUNT_WIDTH		13
+#define COUNTED_WIDTH		8
 #define LINES_PER_HEADER	25
 
 static const struct {
@@ -123,14 +124,14 @@ static void print_cell(const struct table *table, const char *heading, int width
 }
 
 /* A figure that is known whatever became of the row's counters. */
-static void print_fact(const struct table *table, const char *heading, const char *unit,
-		       int decimals, double value)
+static void print_fact(const struct table *table, const char *heading, int width,
+		       const char *unit, int decimals, double value)
 {
 	char text[PCIE_NUMBER_SIZE + 1] = "-";
 
 	if (!isnan(value))
 		strcat(pcie_text__number(text, decimals, value), unit);
-	print_cell(table, heading, 0, text);
+	print_cell(table, heading, width, text);
 }
 
 static void print_count(const struct table *table, const struct line *line, const char *heading,
@@ -156,8 +157,9 @@ static void print_count(const struct table *table, const struct line *line, cons
 static void print_share(const struct table *table, const struct line *line, const char *heading,
 			enum pcie_direction direction)
 {
-	print_count(table, line, heading, 2,
-		    100 * pcie_row__payload_share(line->row, table->span, &line->figures, direction));
+	double share = pcie_row__payload_share(line->row, table->span, &line->figures, direction);
+
+	print_count(table, line, heading, 2, 100 * share);
 }
 
 static void print_figures(const struct table *table, const struct line *line)
@@ -169,7 +171,8 @@ static void print_figures(const struct table *table, const struct line *line)
 		print_cell(table, "event", 8, line->row->plan->pmu->latencies[line->latency]);
 		print_count(table, line, "Mean(cycles)", 1,
 			    pcie_figures__mean_latency(figures, line->latency));
-		print_count(table, line, "Packets", 0, figures->values[PCIE_PACKETS(line->latency)]);
+		print_count(table, line, "Packets", 0,
+			    figures->values[PCIE_PACKETS(line->latency)]);
 		return;
 	}
 
@@ -183,7 +186,8 @@ static void print_figures(const struct table *table, const struct line *line)
 	if (!options->rate)
 		return;
 
-	print_fact(table, "Link(MiB/s)", "", 1, pcie_row__capacity(line->row, table->span) / MIB);
+	print_fact(table, "Link(MiB/s)", 0, "", 1,
+		   pcie_row__capacity(line->row, table->span) / MIB);
 	if (!options->to_host)
 		print_share(table, line, "To Device(%)", PCIE_TO_DEVICE);
 	if (!options->to_device)
@@ -204,9 +208,9 @@ static void print_cells(const struct table *table, const struct line *line)
 	pad(table, table->address_width - strlen(address));
 	print_figures(table, line);
 	if (line->figures.source == PCIE_KERNEL_SOURCE)
-		print_cell(table, "counted", 0, "indirect");
+		print_cell(table, "counted", COUNTED_WIDTH, "indirect");
 	else
-		print_fact(table, "counted", "%", 2, line->figures.percent_counted);
+		print_fact(table, "counted", COUNTED_WIDTH, "%", 2, line->figures.percent_counted);
 
 	pad(table, 2);
 	fputs(table->is_header ? "devices" :
@@ -245,7 +249,8 @@ static const char *advice(const struct table *table, enum pcie_status status)
 	const struct pcie_options *options = table->report->options;
 
 	if (status == PCIE_UNSUPPORTED && table->unable_pmu)
-		return "The PMU cannot count this for one device of several. Name the root port instead";
+		return "The PMU cannot count this for one device of several. "
+		       "Name the root port instead";
 	if (status == PCIE_UNSUPPORTED)
 		return "Not known: neither a PMU nor the kernel counts this device's traffic";
 	if (status != PCIE_ESTIMATE)
