@@ -114,7 +114,7 @@ bool sysfs_dir__read_link(const char *dir, const char *file, char *name, size_t 
 	path__join(path, sizeof(path), dir, file);
 	len = readlink(path, target, sizeof(target) - 1);
 	target[len > 0 ? len : 0] = '\0';
-	strlcpy(name, basename(target), size);
+	scnprintf(name, size, "%s", basename(target));
 	return len > 0;
 }
 
@@ -127,7 +127,7 @@ bool sysfs_dir__resolve(const char *dir, char *real, size_t size)
 	char link[PATH_MAX], *target = link, *end;
 	ssize_t len = readlink(dir, link, sizeof(link) - 1);
 
-	strlcpy(real, dir, size);
+	scnprintf(real, size, "%s", dir);
 	if (len < 0)
 		return errno == EINVAL;
 

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Returns the length of the UTF-8 character at @text and sets its @code, or 0 if it is malformed. */
+/* Returns the length of the UTF-8 character at @text and sets its @code, or 0 if it is invalid. */
 int pcie_text__next(const char *text, unsigned int *code)
 {
 	static const unsigned int lowest[] = { [2] = 0x80, [3] = 0x800, [4] = 0x10000 };

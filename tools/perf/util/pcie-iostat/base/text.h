@@ -9,7 +9,7 @@
 #define PCIE_NUMBER_SIZE	48
 
 /* For a string that is printed at once. The result lasts until the end of the block. */
-#define pcie_printable(text)	pcie_text__escape((char[512]){}, 512, (text))
+#define pcie_printable(text)	pcie_text__escape((char [512]) {}, 512, (text))
 
 int pcie_text__next(const char *text, unsigned int *code);
 int pcie_text__printable_length(const char *text);

@@ -61,7 +61,8 @@ static int add_classdev(const char *path, const char *name, void *data)
 	dev->classdevs = classdev;
 
 	/* A path of a multipath disk is hidden, so users know it by the name of that disk. */
-	if (scan->class == PCIE_DISK && sscanf(name, "nvme%uc%*un%u", &subsystem, &namespace) == 2) {
+	if (scan->class == PCIE_DISK &&
+	    sscanf(name, "nvme%uc%*un%u", &subsystem, &namespace) == 2) {
 		scnprintf(disk, sizeof(disk), "nvme%un%u", subsystem, namespace);
 		name = disk;
 	}

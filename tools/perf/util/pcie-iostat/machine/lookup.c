@@ -46,6 +46,25 @@ static bool find_node(const char *sysfs, const char *node, char *dir, size_t siz
 	       find_by_number(sysfs, S_ISBLK(st.st_mode) ? "block" : "char", st.st_rdev, dir, size);
 }
 
+static bool is_within(const char *path, const char *top)
+{
+	size_t len = strcmp(top, "/") ? strlen(top) : 0;
+
+	return !strncmp(path, top, len) && (!path[len] || path[len] == '/');
+}
+
+/* For a path such as /sys/class/net/eth0. */
+static bool find_by_path(const char *sysfs, const char *path, char *dir, size_t size)
+{
+	char top[PATH_MAX], real[PATH_MAX];
+
+	if (!realpath(sysfs, top) || !realpath(path, real) || !is_within(real, top))
+		return false;
+
+	scnprintf(dir, size, "%s%s", sysfs, real + strlen(top));
+	return strstarts(real + strlen(top), "/devices/");
+}
+
 /* Sets @dir to the directory in @sysfs of the disk that the file at @path is on, if it has one. */
 bool pcie_lookup__disk_of_file(const char *sysfs, const char *path, char *dir, size_t size)
 {
@@ -54,45 +73,45 @@ bool pcie_lookup__disk_of_file(const char *sysfs, const char *path, char *dir, s
 	return !stat(path, &st) && find_by_number(sysfs, "block", st.st_dev, dir, size);
 }
 
-static bool is_within(const char *path, const char *top)
+bool pcie_lookup__is_node(const char *path)
 {
-	size_t len = strcmp(top, "/") ? strlen(top) : 0;
+	struct stat st;
 
-	return !strncmp(path, top, len) && (!path[len] || path[len] == '/');
+	return !stat(path, &st) && (S_ISBLK(st.st_mode) || S_ISCHR(st.st_mode));
 }
 
-static void describe_mount(const struct mntent *entry, struct pcie_mount *mount)
+static void describe_mount(struct mntent *entry, struct pcie_mount *mount)
 {
-	static const char * const layers[] = { "upperdir", "lowerdir" };
 	size_t size = sizeof(mount->paths);
 	int len = scnprintf(mount->paths, size, "%s", entry->mnt_fsname);
+	const char *option;
 
-	strlcpy(mount->type, entry->mnt_type, sizeof(mount->type));
-	for (size_t i = 0; i < ARRAY_SIZE(layers); i++) {
-		const char *option = hasmntopt(entry, layers[i]);
-		const char *value = option ? strchr(option, '=') : NULL;
-
-		if (value)
-			len += scnprintf(mount->paths + len, size - len, ":%.*s",
-					 (int)strcspn(value + 1, ","), value + 1);
+	scnprintf(mount->type, sizeof(mount->type), "%s", entry->mnt_type);
+	while ((option = strsep(&entry->mnt_opts, ","))) {
+		if (strstarts(option, "upperdir=") || strstarts(option, "lowerdir=") ||
+		    strstarts(option, "lowerdir+="))
+			len += scnprintf(mount->paths + len, size - len, ":%s",
+					 strchr(option, '=') + 1);
 	}
 }
 
-/* Describes the file system that @path is on. A later mount hides or lies within an earlier one. */
+/* Describes the file system that @path is on: the last one mounted at the nearest directory. */
 void pcie_lookup__mount(const char *path, struct pcie_mount *mount)
 {
-	FILE *mounts = setmntent("/proc/self/mounts", "r");
-	char real[PATH_MAX];
-	struct mntent *entry;
+	char real[PATH_MAX], line[4 * PATH_MAX];
+	struct mntent entry;
+	size_t longest = 0;
+	FILE *mounts;
 
 	*mount = (struct pcie_mount){ .type = "unknown" };
+	mounts = realpath(path, real) ? setmntent("/proc/self/mounts", "r") : NULL;
 	if (!mounts)
 		return;
 
-	if (realpath(path, real)) {
-		while ((entry = getmntent(mounts))) {
-			if (is_within(real, entry->mnt_dir))
-				describe_mount(entry, mount);
+	while (getmntent_r(mounts, &entry, line, sizeof(line))) {
+		if (is_within(real, entry.mnt_dir) && strlen(entry.mnt_dir) >= longest) {
+			longest = strlen(entry.mnt_dir);
+			describe_mount(&entry, mount);
 		}
 	}
 	endmntent(mounts);
@@ -121,7 +140,8 @@ static unsigned int altname_to_index(const char *name)
 		return 0;
 
 	/* The answer starts like the request, and the rest of it is cut off. */
-	found = strlcpy(message.name, name, ALTNAME_SIZE) < ALTNAME_SIZE &&
+	scnprintf(message.name, ALTNAME_SIZE, "%s", name);
+	found = strlen(name) < ALTNAME_SIZE &&
 		send(fd, &message, sizeof(message), 0) > 0 &&
 		recv(fd, &message, sizeof(message), 0) > 0 &&
 		message.header.nlmsg_type == RTM_NEWLINK;
@@ -129,7 +149,7 @@ static unsigned int altname_to_index(const char *name)
 	return found ? message.link.ifi_index : 0;
 }
 
-/* Sets @dir to the directory in @sysfs of the device that has this @name or device node. */
+/* Sets @dir to the directory in @sysfs of the device that has this @name, node or path. */
 bool pcie_lookup__device(const char *sysfs, const char *name, char *dir, size_t size)
 {
 	const char *base = strstarts(name, "/dev/") ? name + strlen("/dev/") : name;
@@ -147,7 +167,7 @@ bool pcie_lookup__device(const char *sysfs, const char *name, char *dir, size_t 
 	}
 
 	if (strchr(name, '/'))
-		return find_node(sysfs, name, dir, size);
+		return find_node(sysfs, name, dir, size) || find_by_path(sysfs, name, dir, size);
 
 	for (size_t i = 0; i < ARRAY_SIZE(classes); i++) {
 		if (find_in_class(sysfs, classes[i], name, dir, size))

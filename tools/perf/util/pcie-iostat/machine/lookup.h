@@ -14,6 +14,7 @@ struct pcie_mount {
 
 bool pcie_lookup__device(const char *sysfs, const char *name, char *dir, size_t size);
 bool pcie_lookup__disk_of_file(const char *sysfs, const char *path, char *dir, size_t size);
+bool pcie_lookup__is_node(const char *path);
 void pcie_lookup__mount(const char *path, struct pcie_mount *mount);
 
 #endif /* __PERF_PCIE_IOSTAT_LOOKUP_H */

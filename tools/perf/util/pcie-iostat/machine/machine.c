@@ -61,7 +61,7 @@ struct pcie_dev *pcie_machine__find_on_path(const struct pcie_machine *machine, 
 	struct pcie_dev *dev = NULL;
 	char rest[PATH_MAX], *slash;
 
-	strlcpy(rest, path, sizeof(rest));
+	scnprintf(rest, sizeof(rest), "%s", path);
 	while (!dev && (slash = strrchr(rest, '/'))) {
 		dev = pcie_machine__find(machine, slash + 1);
 		*slash = '\0';
@@ -139,7 +139,7 @@ static void attach(const struct pcie_machine *machine, struct pcie_dev *dev)
 	struct pcie_dev *parent;
 	char path[PATH_MAX];
 
-	strlcpy(path, dev->dir, dev->name - dev->dir);
+	scnprintf(path, sizeof(path), "%.*s", (int)(dev->name - dev->dir - 1), dev->dir);
 	parent = pcie_machine__find_on_path(machine, path);
 	if (parent && parent->address.domain != dev->address.domain) {
 		parent->hosts_domain = true;

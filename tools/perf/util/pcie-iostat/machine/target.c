@@ -182,8 +182,12 @@ static void mark_path(struct search *search, const char *path)
 		return;
 
 	search->depth++;
-	if (pcie_lookup__device(sysfs, path, dir, sizeof(dir)) ||
-	    pcie_lookup__disk_of_file(sysfs, path, dir, sizeof(dir)))
+	if (pcie_lookup__device(sysfs, path, dir, sizeof(dir)))
+		mark_device(search, dir);
+	else if (pcie_lookup__is_node(path))
+		scnprintf(search->dead_end, sizeof(search->dead_end),
+			  "it is a device node that sysfs does not know");
+	else if (pcie_lookup__disk_of_file(sysfs, path, dir, sizeof(dir)))
 		mark_device(search, dir);
 	else
 		mark_mount(search, path);
@@ -310,13 +314,13 @@ static int add_name(struct strlist *targets, const char *name)
 	return !*name || strlist__has_entry(targets, name) ? 0 : strlist__add(targets, name);
 }
 
-/* Adds the comma-separated names in @word, unless it is one name with a comma in it. */
+/* Adds the comma-separated names in @word, unless it is one name just as it stands. */
 int pcie_targets__add(struct strlist *targets, const char *sysfs, const char *word)
 {
 	char *copy, *rest, *name;
 	int err = 0;
 
-	if (strchr(word, ',') && pcie_target__exists(sysfs, word))
+	if (strpbrk(word, ", ") && pcie_target__exists(sysfs, word))
 		return add_name(targets, word);
 
 	copy = strdup(word);
