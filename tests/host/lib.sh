@@ -13,7 +13,11 @@ mkdir "$SCRATCH"/{bin,work}
 cp "$PERF" "$SCRATCH/bin/perf"
 cp "$TOP/tests/host/fake-sysfs" "$SCRATCH/bin"
 cd "$SCRATCH/work" || exit
-export MIB PATH=$SCRATCH/bin:$PATH SYSFS_PATH=$SCRATCH/sys PERF_CONFIG=/dev/null
+
+# A large tree takes minutes to delete from a disk, so it goes to memory if there is a GiB for it.
+room=$(df --output=avail /dev/shm | tail -n 1) || room=0
+TREES=$(mktemp -d -p "$( ((room > 1 << 20)) && echo /dev/shm || echo "$SCRATCH")")
+export MIB PATH=$SCRATCH/bin:$PATH SYSFS_PATH=$TREES/sys PERF_CONFIG=/dev/null
 
 TMP=$PWD MIB=$((1 << 20))
 . "$TOP/tests/guest/iostat-csv.sh"
@@ -34,7 +38,7 @@ holds() {
 
 # run ARG...: prints all that perf iostat does. "$(...)" hides a failure, so that fails the suite.
 run() { perf iostat "$@" 2>&1 || echo "status $? from perf iostat $*" >>"$SCRATCH/failures"; }
-trap 'must prints_nothing cat "$SCRATCH/failures"; rm -rf "$SCRATCH"; [ $tap_failed = 0 ] || exit 1' EXIT
+trap 'must prints_nothing cat "$SCRATCH/failures"; rm -rf "$SCRATCH" "$TREES"; [ $tap_failed = 0 ] || exit 1' EXIT
 : >"$SCRATCH/failures"
 
 # moved ADDRESS READ WRITTEN: the MiB that its devices have read and written, to the byte.
@@ -47,9 +51,9 @@ metric() { series=$2 awk '$1 == ENVIRON["series"] { print $2 }' "$1"; }
 as_nobody() (
 	local drop=()
 
-	chmod 755 "$SCRATCH" && cd "$SCRATCH" || exit
+	chmod 755 "$SCRATCH" "$TREES" && cd "$SCRATCH" || exit
 	[ $EUID -ne 0 ] || drop=(setpriv --reuid 65534 --regid 65534 --clear-groups)
-	[ -z "${SYSFS_PATH-}" ] || SYSFS_PATH=sys
+	[ -z "${SYSFS_PATH-}" ] || SYSFS_PATH=${SYSFS_PATH#"$SCRATCH/"}
 	PATH=bin:$PATH exec "${drop[@]}" "$@"
 )
 
