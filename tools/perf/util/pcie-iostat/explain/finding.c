@@ -32,17 +32,17 @@ static const struct {
 	{ PCIE_NOTE, "narrow-link", pcie_check_narrow_link,
 	  "A link is below the card's best, but it is enough" },
 	{ PCIE_NOTE, "aspm", pcie_check_aspm,
-	  "The link sleeps when idle, which saves power and adds latency" },
+	  "The link sleeps to save power, which adds latency" },
 	{ PCIE_NOTE, "iommu-strict", pcie_check_iommu,
 	  "Each unmap waits for the IOMMU, for more isolation" },
 	{ PCIE_NOTE, "small-payload", pcie_check_payload,
-	  "Packets are limited to 128 bytes, and more is possible" },
+	  "Packets carry 128 bytes, and could carry more" },
 	{ PCIE_NOTE, "extended-tags", pcie_check_tags,
 	  "They are off, so only 32 reads can be in flight" },
 	{ PCIE_NOTE, "relaxed-ordering", pcie_check_ordering,
-	  "It is off, so each write waits for the one before" },
+	  "It is off, so packets wait for each other" },
 	{ PCIE_NOTE, "acs-redirect", pcie_check_acs,
-	  "Traffic to peers goes by the root port, for isolation" },
+	  "For isolation, peers talk through the root port" },
 };
 
 /* Adds a sentence to the evidence. */

@@ -8,7 +8,7 @@
 bool pcie_finding__lacks_link(struct pcie_finding *finding, const struct pcie_evidence *evidence)
 {
 	if (evidence->has_unread_link)
-		pcie_finding__say(finding, "Its link is asleep or down, and was left so.");
+		pcie_finding__say(finding, "Its link is down, or asleep and was not woken.");
 	else if (!evidence->nr_hops && evidence->has_nominal_link)
 		pcie_finding__say(finding, "The speed and width of its link are only nominal.");
 	else if (!evidence->nr_hops)
@@ -85,14 +85,14 @@ static bool is_capped(const struct pcie_hop *hop)
  */
 static bool may_save_power(const struct pcie_evidence *evidence, const struct pcie_hop *hop)
 {
-	int class = evidence->hops->link->dev->class >> 8, own_class = evidence->dev->class >> 8;
+	/* A GPU's sound function shares its link. */
+	int class = evidence->dev->link->dev->class >> 8;
 	double peak = fmax(hop->loads[PCIE_TO_HOST].peak, hop->loads[PCIE_TO_DEVICE].peak);
 
 	if (hop->rate.speed >= hop->best.speed)
 		return false;
 	if (hop == evidence->hops &&
-	    (class == PCI_BASE_CLASS_DISPLAY || own_class == PCI_BASE_CLASS_DISPLAY ||
-	     own_class == PCI_BASE_CLASS_ACCELERATOR))
+	    (class == PCI_BASE_CLASS_DISPLAY || class == PCI_BASE_CLASS_ACCELERATOR))
 		return !(peak >= pcie_thresholds.busy_gpu);
 	return !hop->is_busy && hop->rate.speed == PCIE_LOWEST_SPEED && !is_capped(hop);
 }

@@ -42,23 +42,16 @@ static void say_when(struct pcie_finding *finding, const struct pcie_load *load)
 				  100 * load->share_full, 100 * load->mean);
 }
 
-/* A port that carries far more than its speed, as a virtual one can, has no real line. */
-static bool is_at_line_rate(const struct pcie_evidence *evidence, int direction)
-{
-	const struct pcie_load *load = &evidence->line_loads[direction];
-
-	return load->is_full && load->mean < pcie_thresholds.overrun;
-}
-
 static bool has_full_line(const struct pcie_evidence *evidence)
 {
-	return is_at_line_rate(evidence, PCIE_TO_HOST) || is_at_line_rate(evidence, PCIE_TO_DEVICE);
+	return evidence->line_loads[PCIE_TO_HOST].is_full ||
+	       evidence->line_loads[PCIE_TO_DEVICE].is_full;
 }
 
 void pcie_check_line_rate(struct pcie_finding *finding, const struct pcie_evidence *evidence)
 {
 	for (int way = 0; way < PCIE_NR_DIRECTIONS; way++) {
-		if (!is_at_line_rate(evidence, way))
+		if (!evidence->line_loads[way].is_full)
 			continue;
 
 		pcie_finding__say(finding, "%s %s at up to %.0f%% of its line rate of %g Gb/s.",
@@ -75,7 +68,7 @@ void pcie_check_line_rate(struct pcie_finding *finding, const struct pcie_eviden
 bool pcie_evidence__is_limit(const struct pcie_evidence *evidence, const struct pcie_hop *hop,
 			     int direction)
 {
-	return hop->loads[direction].is_full && !is_at_line_rate(evidence, direction);
+	return hop->loads[direction].is_full && !evidence->line_loads[direction].is_full;
 }
 
 /* Returns the fullest link that limits the device and that @fits, or NULL. */

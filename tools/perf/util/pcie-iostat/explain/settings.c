@@ -40,7 +40,8 @@ void pcie_check_aspm(struct pcie_finding *finding, const struct pcie_evidence *e
 					   "Turn it off in the firmware's settings. The link then draws more power.");
 		return;
 	}
-	can_check(finding, evidence, &evidence->settings);
+	if (!evidence->hops->dev_settings.knows_aspm)
+		can_check(finding, evidence, &evidence->settings);
 }
 
 /* iommu_group_store_type() allows this one change while a driver is bound. */

@@ -119,6 +119,7 @@ struct pcie_settings pcie_dev__settings(const struct pcie_dev *dev)
 		settings.aspm_file = "l1_aspm";
 	else if (sysfs_dir__read_number(dev->dir, "link/l0s_aspm"))
 		settings.aspm_file = "l0s_aspm";
+	settings.knows_aspm = !settings.state || sysfs_dir__has(dev->dir, "link/l1_aspm");
 	settings.has_aspm |= !!settings.aspm_file;
 
 	sysfs_dir__read(dev->dir, "iommu_group/type", type, sizeof(type));

@@ -35,7 +35,7 @@ struct pcie_settings {
 	/* Of a downstream port: it sends traffic between peers up to the root port. */
 	bool redirects_peers;
 	/* Its link saves power. The kernel may have a file, below link/, that turns that off. */
-	bool has_aspm;
+	bool knows_aspm, has_aspm;
 	const char *aspm_file;
 	bool has_strict_iommu;
 };

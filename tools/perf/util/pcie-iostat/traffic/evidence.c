@@ -177,6 +177,7 @@ static void gather_hop(struct pcie_evidence *evidence, const struct pcie_monitor
 		.port_settings = pcie_dev__settings(link->port),
 		.dev_settings = pcie_dev__settings(link->dev),
 	};
+	evidence->has_unread_link |= !hop->best.width;
 	evidence->capacity = fmin(evidence->capacity, pcie_rate__capacity(hop->rate));
 	for (int way = 0; way < PCIE_NR_DIRECTIONS; way++)
 		gather_load(hop, way, monitor, evidence->dev);
@@ -206,7 +207,7 @@ static void gather_links(struct pcie_evidence *evidence, const struct pcie_monit
 
 		load->mean = own->use.flux[way].payload / evidence->line_rate;
 		add_peak(load, &own->use.peaks[way], evidence->line_rate,
-			 load->mean >= pcie_thresholds.line_rate);
+			 pcie_flux__fills_line(&own->use.flux[way], evidence->line_rate));
 	}
 }
 

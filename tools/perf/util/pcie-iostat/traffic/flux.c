@@ -81,3 +81,10 @@ bool pcie_flux__fills(const struct pcie_flux *flux, struct pcie_rate rate)
 	return pcie_flux__load(flux, rate) >= pcie_thresholds.full_link ||
 	       pcie_flux__load_if_split(flux, rate) >= pcie_thresholds.full_if_split;
 }
+
+/* A virtual NIC states a speed that it is not bound by, and a real one can loop frames back. */
+bool pcie_flux__fills_line(const struct pcie_flux *flux, double line_rate)
+{
+	return flux->payload >= pcie_thresholds.line_rate * line_rate &&
+	       flux->payload < pcie_thresholds.beyond_line * line_rate;
+}

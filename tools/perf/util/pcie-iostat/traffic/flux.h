@@ -23,5 +23,6 @@ void pcie_flux__add(struct pcie_flux *sum, const struct pcie_flux *flux);
 double pcie_flux__load(const struct pcie_flux *flux, struct pcie_rate rate);
 double pcie_flux__load_if_split(const struct pcie_flux *flux, struct pcie_rate rate);
 bool pcie_flux__fills(const struct pcie_flux *flux, struct pcie_rate rate);
+bool pcie_flux__fills_line(const struct pcie_flux *flux, double line_rate);
 
 #endif /* __PERF_PCIE_IOSTAT_FLUX_H */

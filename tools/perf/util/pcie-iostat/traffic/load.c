@@ -293,8 +293,7 @@ static void sample_row(const struct pcie_monitor *monitor, const struct pcie_dev
 	const struct pcie_flux *flux = &use->flux[way];
 	const struct pcie_link *link = dev->link;
 
-	add_to_peak(&use->peaks[way], flux->payload,
-		    use->line_rate && flux->payload >= pcie_thresholds.line_rate * use->line_rate,
+	add_to_peak(&use->peaks[way], flux->payload, pcie_flux__fills_line(flux, use->line_rate),
 		    seconds);
 
 	for (int i = 0; link && i < PCIE_MAX_SHARED_LINKS; i++, link = link->above) {

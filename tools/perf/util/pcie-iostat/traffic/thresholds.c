@@ -8,8 +8,9 @@ const struct pcie_thresholds pcie_thresholds = {
 	.full_link	   = 0.85,	/* of the link, with headers */
 	.full_if_split	   = 0.89,	/* the same, with completions of 64 bytes */
 	.nearly_full	   = 0.7,	/* from where the size of packets matters */
-	.line_rate	   = 0.93,	/* of a network port */
-	.least_share	   = 0.05,	/* of the run, for which either must be full, */
+	.line_rate	   = 0.93,	/* of a network port, */
+	.beyond_line	   = 1.2,	/* but so much cannot have passed that port */
+	.least_share	   = 0.05,	/* of the run, for which a link or port is full, */
 	.least_seconds	   = 0.25,	/* and for how long */
 
 	.overrun	   = 1.05,	/* of the link, in payload alone: the link is nominal, */

@@ -5,7 +5,7 @@
 /* Every threshold that a verdict rests on. perf-iostat(1) gives the reason for each. */
 struct pcie_thresholds {
 	double busy_bytes, busy_gpu;
-	double full_link, full_if_split, nearly_full, line_rate;
+	double full_link, full_if_split, nearly_full, line_rate, beyond_line;
 	double least_share, least_seconds;
 	double overrun, overrun_seconds;
 	double doubt_of_estimate, doubt_of_kernel;

@@ -30,18 +30,21 @@ struct overview_remark {
 	char *text;
 };
 
-/* pci.ids has a short name in brackets, or else the first word will do. */
+/* pci.ids has a vendor's short name in brackets. Otherwise its first word or two will do. */
 static void name_model(char *text, size_t size, const struct pcie_model *model)
 {
 	const char *vendor = strchr(model->vendor, '[') ? strchr(model->vendor, '[') + 1 :
 							  model->vendor;
+	int len = strcspn(vendor, " ,]");
 	char name[sizeof(*model)];
+
+	if (len < 4 && vendor[len] == ' ')
+		len += 1 + strcspn(vendor + len + 1, " ,]");
 
 	if (*model->disk)
 		scnprintf(name, sizeof(name), "%s %s", model->disk, model->firmware);
 	else if (*model->name)
-		scnprintf(name, sizeof(name), "%.*s %s", (int)strcspn(vendor, " ,]"), vendor,
-			  model->name);
+		scnprintf(name, sizeof(name), "%.*s %s", len, vendor, model->name);
 	else
 		scnprintf(name, sizeof(name), "%04x:%04x", model->vendor_id, model->device_id);
 	pcie_text__escape(text, size, name);
