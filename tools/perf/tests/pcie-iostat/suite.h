@@ -6,5 +6,8 @@
 
 int test__pcie_iostat_names(struct test_suite *test, int subtest);
 int test__pcie_iostat_uevents(struct test_suite *test, int subtest);
+int test__pcie_iostat_config(struct test_suite *test, int subtest);
+int test__pcie_iostat_loads(struct test_suite *test, int subtest);
+int test__pcie_iostat_nodes(struct test_suite *test, int subtest);
 
 #endif /* __PERF_TESTS_PCIE_IOSTAT_SUITE_H */
