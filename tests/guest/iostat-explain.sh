@@ -2,7 +2,8 @@
 # shellcheck shell=dash
 # shellcheck disable=SC2086 # lists, and constants with no space
 # On the machine "iostat", under any driver: --explain finds each cause that is made, and no other.
-# QEMU's links have one speed and width, so only those are made up.
+# QEMU's links have one speed and width, so only those are made up. What needs neither a PMU nor a
+# kernel is tested on the build machine.
 # shellcheck source=tests/guest/iostat-lib.sh
 . /tests/iostat-lib.sh
 
@@ -19,7 +20,7 @@ unclaim() { awk '/_link_/ { print $2 }' /proc/mounts | xargs -n 1 umount; }
 
 # The pause keeps a fast host from filling a link of 250 MB/s.
 gently() { echo "$1; sleep 0.3"; }
-unchecked() { sed 's/.*"unchecked"//' $JSON | grep -Eo '"id": "[a-z-]+"' | cut -d'"' -f4 | xargs; }
+notes() { sed 's/.*"notes"//' $JSON | grep -Eo '"id": "[a-z-]+"' | cut -d'"' -f4 | xargs; }
 text() { perf iostat --explain "$1" -- sh -c "$2" 2>&1 | tee -a /tmp/texts | tr -s ' \n' '  '; }
 
 pmu-inject $PMU latency $PORT 250
@@ -27,9 +28,10 @@ explain nvme0n1 "$(gently "$(reads nvme0n1 8)")"
 check "a healthy read has no finding" equal "$(findings)" ""
 check "its rate is the transfer's" \
 	between "$(awk "BEGIN { print $(fact inbound_write_mib_s) * $(fact seconds) }")" 7.99 8.08
+check "its peak is above its mean" between "$(fact peak_to_host_mib_s)" "$(fact inbound_write_mib_s)" 200
 check "its packets are as large as they may be" between "$(fact mean_write_bytes)" 126 128
 check "its latency comes from the same run, which is exact" \
-	matches "$(cat $JSON)" '"status": "exact".*"event": "rx_mwr", "mean_cycles": 250.000'
+	matches "$(cat $JSON)" '"status": "exact".*"event": "rx_mwr", "mean_cycles": 250.000.*"source": "pmu"}'
 explain nvme0n1 "$(gently "$(writes nvme0n1 8)")"
 check "nor has a healthy write" equal "$(findings) $(fact max_read_request_bytes)" " 512"
 check "the text says how much room is left" \
@@ -38,39 +40,36 @@ check "the text says how much room is left" \
 claim $DISK max 16.0 4
 claim $DISK current 8.0 2
 claim_both $PORT 8.0 2
-explain nvme0n1 "$(reads nvme0n1 8)"
+explain nvme0n1 "$(gently "$(reads nvme0n1 8)")"
 check "a fast disk in a slow slot" equal "$(findings)" slow-slot
 check "names the port" matches "$(text nvme0n1 true)" "can do 16 GT/s x4, but root port $PORT allows 8 GT/s x2"
-check "list shows the disk's own maximum" matches "$(perf iostat list nvme0n1)" "up to 16 GT/s x4"
-unclaim
-claim "$(cat /sys/class/nvme/nvme3/address)" max 16.0 4
-claim 0000:06:00.0 max 2.5 1
-check "or a switch" matches "$(text nvme3n1 true)" "but switch port 0000:06:00.0 allows"
 unclaim
 
 claim $DISK max 8.0 4
 explain nvme0n1 "$(gently "$(reads nvme0n1 8)")"
 check "a link that trained low" equal "$(findings)" degraded-link
-explain nvme0n1 true
-check "is not blamed while it is idle" matches "$(findings) / $(unchecked)" "^ / degraded-link"
-claim $DISK current 2.5 4
-explain nvme0n1 "echo 8.0 1<>/tmp/$DISK-current-speed; $(reads nvme0n1 8); $(after_a_look)
-	echo 2.5 1<>/tmp/$DISK-current-speed"
-check "nor if it speeds up under load" equal "$(findings) $(fact speed_gt_s)" " 8.0"
 unclaim
 
-# Any host can fill 2 MB/s.
-claim_both $DISK 0.02 1
-explain nvme0n1 "$(reads nvme0n1 32)"
-check "a full link" equal "$(findings)" full-link
+# 1.6 MB, on a link of 1 MB/s, in packets that take seven times their payload.
+claim_both $DISK 0.01 1
+explain nvme0n1 "pmu-inject $PMU send rx-mwr $PORT 1 400000; sleep 2"
+check "tiny writes fill a link" equal "$(findings) $(fact mean_write_bytes)" "full-link small-packets 4.0"
 check "in the direction of the data" matches "$(cat $JSON)" "below $PORT .*, to the host"
-explain nvme0n1 "$(writes nvme0n1 64)"
-check "which is the other one for a write" matches "$(cat $JSON)" "full-link.*, to the device"
+explain nvme0n1 "pmu-inject $PMU send tx-mwr $PORT 16 25000; sleep 2"
+check "what a CPU writes is load too" between "$(fact load_to_device_percent)" 1 100
+check "so the device was not idle" matches "$(grep -c idle $JSON)" '^0$'
+explain nvme0n1 "$(reads nvme0n1 256)"
+check "a link that carries more than it could is nominal" \
+	equal "$(findings) $(fact link_mib_s) $(fact load_to_host_percent)" " null null"
 unclaim
+explain nvme0n1 "$(gently "pmu-inject $PMU send rx-mwr $PORT 8 100000")"
+check "small packets on a nearly idle link are no finding" equal "$(findings) $(fact mean_write_bytes)" " 32.0"
 
-claim $SWITCH current 0.02 1
-explain nvme3n1 "$(reads nvme4n1 128)"
-check "a neighbour that fills a shared link" equal "$(findings)" busy-neighbour
+# The port counts the size of the packets, and the neighbour's own row their bytes.
+claim $SWITCH current 0.01 1
+claim $SWITCH max 0.01 1
+explain nvme3n1 "pmu-inject $PMU send rx-mwr $SWITCH_PORT 1 400000 $(cat /sys/class/nvme/nvme4/address); sleep 2"
+check "a neighbour that fills a shared link" equal "$(findings)" "slow-slot busy-neighbour"
 check "is named, with its share" matches "$(cat $JSON)" "nvme4n1 .* takes [0-9]+% of the link below $SWITCH_PORT"
 unclaim
 check "a shared port's figures are labelled" matches "$(text nvme3n1 "$(reads nvme3n1 128)")" \
@@ -81,12 +80,10 @@ check "a shared port's figures are labelled" matches "$(text nvme3n1 "$(reads nv
 set_read_request() { printf "\\0${1}0" | dd of=$PCI/$DISK/config bs=1 seek=$((0x80 + 9)) conv=notrunc status=none; }
 set_read_request 0
 explain nvme0n1 "$(gently "$(writes nvme0n1 8)")"
-check "read requests cut to 128 bytes" equal "$(findings) $(fact max_read_request_bytes)" "small-packets 128"
+check "read requests cut to 128 bytes" equal "$(fact max_read_request_bytes)" 128
 check "have that size" between "$(fact mean_read_request_bytes)" 120 128
 check "list shows the setting" matches "$(perf iostat list nvme0n1)" "1b36:0010, nvme, .*payload 128, read request 128"
 set_read_request 4
-explain nvme0n1 "$(gently "pmu-inject $PMU send rx-mwr $PORT 8 100000")"
-check "so are writes of 32 bytes" equal "$(findings) $(fact mean_write_bytes)" "small-packets 32.0"
 
 if [ -c /dev/aer_inject ]; then
 	# has_errors COUNT: prints a command that waits until the kernel has handled that many.
@@ -94,20 +91,23 @@ if [ -c /dev/aer_inject ]; then
 
 	must sh -c "$(injects_error 00 0c); $(has_errors 1)"
 	explain eth0 true
-	check "errors from before the run are no finding" equal "$(findings) $(fact correctable_errors)" " 0"
+	check "errors from before the run are only a note" \
+		matches "$(findings)/$(fact correctable_errors)/$(notes)" "^/0/earlier-errors"
 	explain eth0 "$(injects_error 00 0c); $(has_errors 2)"
-	check "one during it is" equal "$(findings) $(fact correctable_errors)" "link-errors 1"
+	check "one during it is a finding" equal "$(findings) $(fact correctable_errors)" "link-errors 1"
 	check "and says where" matches "$(cat $JSON)" "$NIC_PORT reported 1 correctable error"
 fi
 
-explain nvme6n1 "$(reads nvme6n1 8)"
-check "with no PMU, it says what it could not check" \
-	matches "$(unchecked) $(cat $JSON)" "^full-link small-packets .*No PMU covers"
-check "and does not clear PCIe" matches "$(text nvme6n1 true)" "is not known\. Not checked: - full-link: No PMU"
-check "with no target, each device has a block" equal "$(text 00:08.0,$SWITCH_PORT true >/dev/null
-	perf iostat --explain --timeout 200 2>&1 | tee -a /tmp/texts | grep -c ' root port 0000')" 8
+explain nvme6n1 "$(gently "$(reads nvme6n1 8)")"
+check "with no PMU, the kernel counts" matches "$(cat $JSON)" \
+	'"status": "indirect".*not the limit, going by the kernel.*"source": "kernel"}'
+must perf iostat --explain --source kernel -j -o $JSON nvme0n1 -- true
+check "an ordinary guest's links are nominal" matches "$(cat $JSON)" '"link_mib_s": null.*only nominal'
+check "with no target, each device has a line" \
+	equal "$(perf iostat --explain --timeout 200 2>&1 | tee -a /tmp/texts | grep -c '^0000:.* GT/s x')" 8
+check "a disk has its model and firmware" matches "$(text nvme0n1 true)" "Disk QEMU NVMe Ctrl, firmware [0-9]"
 explain nvme0n1 "$(reads nvme0n1 8); echo $DISK >$PCI/$DISK/driver/unbind"
-check "so has a target that loses its name" equal "$(fact address | head -n 1) $(fact status)" "\"$DISK\" \"changed\""
-check "every text fits 80 columns" equal "$(awk 'length > 79; END { print (NR > 100) }' /tmp/texts)" 1
+check "a target that loses its name is still judged" equal "$(fact address | head -n 1) $(fact status)" "\"$DISK\" \"changed\""
+check "every text fits 80 columns" equal "$(awk 'length > 79; END { print (NR > 50) }' /tmp/texts)" 1
 check "--explain has no intervals" fails "cannot take -I" --explain -I 100
 finish

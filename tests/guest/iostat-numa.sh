@@ -12,7 +12,7 @@ explain_on() {
 	rm -f "$JSON"
 	must taskset -c "$cpu" perf iostat --explain -j -o "$JSON" nvme0n1 "$@"
 }
-READ="dd if=/dev/nvme0n1 of=/dev/null bs=64k count=64 iflag=direct status=none; sleep 0.2"
+READ="dd if=/dev/nvme0n1 of=/dev/null bs=1M count=24 iflag=direct status=none; sleep 0.2"
 
 explain_on 1 -- sh -c "$READ"
 check "work on the disk's node has no finding" equal "$(findings) $(fact remote_command_percent)" " 0.00"
@@ -29,5 +29,13 @@ check "the disk is busy while a command waits" \
 check "a command that only waits is not the work" equal "$(findings) $(fact remote_command_percent)" " 100.00"
 explain_on 3 -- dd if=/dev/zero of=/dev/null bs=1M count=64 status=none
 check "nor is one that leaves the disk idle" equal "$(findings) $(fact remote_command_percent)" " 100.00"
+check "nor is sleep" equal "$(explain_on 3 -- sleep 0.01; findings)" ""
+
+taskset -c 3 sh -c 'until [ -e /tmp/enough ]; do :; done' &
+program=$!
+rm $JSON
+(eventually test -e $JSON; sleep 1; : >/tmp/enough) &
+explain_on 1 -p $program
+check "-p sees where a running program is" equal "$(fact remote_command_percent)" 100.00
 check "list has the node" matches "$(perf iostat list nvme4n1)" ", node 1,"
 finish

@@ -176,7 +176,7 @@ static int parse_command_line(int argc, const char **argv)
 		if (add_targets(word))
 			return -ENOMEM;
 
-		/* The word will be refused. It may be a mistyped command, with options of its own. */
+		/* It will be refused. It may be a mistyped command, with options of its own. */
 		if (!is_known && *word && !strpbrk(word, ", \t\r\n") &&
 		    !pcie_target__exists(request.sysfs, word))
 			return 0;

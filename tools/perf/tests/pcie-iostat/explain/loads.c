@@ -117,7 +117,8 @@ static size_t current;
 
 static int check_case(struct pcie_evidence *evidence)
 {
-	return scene__finds(evidence, cases[current].ids, cases[current].text) ? TEST_OK : TEST_FAIL;
+	TEST_ASSERT_VAL("verdict", scene__finds(evidence, cases[current].ids, cases[current].text));
+	return TEST_OK;
 }
 
 static int check_peaks(struct pcie_evidence *evidence)

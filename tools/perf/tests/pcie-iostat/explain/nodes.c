@@ -8,22 +8,21 @@
 
 /* The run takes five seconds. */
 static const struct {
-	bool is_found;
-	const char *text;
+	const char *ids, *text;
 	double mb_per_s;
 	struct pcie_locality interrupts, command, dma;
 } cases[] = {
-	{ true, "handled 60% of its interrupts", 1000, .interrupts = { 4, 6 } },
-	{ false, "not the limit", 1000, .interrupts = { 5, 5 } },
-	{ false, "not the limit", 1000, .interrupts = { 0, 9 } },
-	{ true, "ran 100% of the program's", 1000, .command = { 0, 0.26 } },
-	{ true, "\nnumactl -N 1 -m 1 \"$SHELL\"\n", 1000, .command = { 1, 2 } },
-	{ false, "not the limit", 1000, .command = { 0, 0.24 } },
-	{ false, "not the limit", 1000, .command = { 2, 2 } },
-	{ true, "hold 75% of the memory", 1000, .dma = { 1e9, 3e9 } },
-	{ true, "on node 1", 80, .interrupts = { 0, 100 } },
-	{ false, "not the limit", 70, .interrupts = { 0, 100 }, .command = { 0, 5 } },
-	{ false, "nearly idle", 0, .interrupts = { 0, 100 }, .command = { 0, 5 } },
+	{ " remote-node", "handled 60% of its interrupts", 1000, .interrupts = { 4, 6 } },
+	{ "", "not the limit", 1000, .interrupts = { 5, 5 } },
+	{ "", "not the limit", 1000, .interrupts = { 0, 9 } },
+	{ " remote-node", "ran 100% of the program's", 1000, .command = { 0, 0.26 } },
+	{ " remote-node", "\nnumactl -N 1 -m 1 \"$SHELL\"\n", 1000, .command = { 1, 2 } },
+	{ "", "not the limit", 1000, .command = { 0, 0.24 } },
+	{ "", "not the limit", 1000, .command = { 2, 2 } },
+	{ " remote-node", "hold 75% of the memory", 1000, .dma = { 1e9, 3e9 } },
+	{ " remote-node", "on node 1", 80, .interrupts = { 0, 100 } },
+	{ "", "not the limit", 70, .interrupts = { 0, 100 }, .command = { 0, 5 } },
+	{ "", "nearly idle", 0, .interrupts = { 0, 100 }, .command = { 0, 5 } },
 };
 
 static size_t current;
@@ -35,9 +34,7 @@ static int check_case(struct pcie_evidence *evidence)
 	evidence->interrupts = cases[current].interrupts;
 	evidence->command = cases[current].command;
 	evidence->dma = cases[current].dma;
-	TEST_ASSERT_VAL("verdict", scene__finds(evidence,
-						cases[current].is_found ? " remote-node" : "",
-						cases[current].text));
+	TEST_ASSERT_VAL("verdict", scene__finds(evidence, cases[current].ids, cases[current].text));
 
 	/* In a short run, even sleep is busy for a good part of the time. */
 	evidence->seconds = 0.2;
@@ -50,11 +47,10 @@ static int check_case(struct pcie_evidence *evidence)
 
 int test__pcie_iostat_nodes(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
 {
-	for (current = 0; current < ARRAY_SIZE(cases); current++) {
-		struct scene scene = {
-			.loads = { { DISK, PCIE_INBOUND_WRITE, .mb_per_s = cases[current].mb_per_s } },
-		};
+	struct scene scene = { .loads = { { .address = DISK, .flow = PCIE_INBOUND_WRITE } } };
 
+	for (current = 0; current < ARRAY_SIZE(cases); current++) {
+		scene.loads->mb_per_s = cases[current].mb_per_s;
 		TEST_ASSERT_VAL("case", !scene__run(&scene, check_case));
 	}
 	return TEST_OK;

@@ -32,8 +32,8 @@ static const struct pcie_dev *say_errors(struct pcie_finding *finding,
 		}
 		if (bits.correctable || bits.uncorrectable)
 			pcie_finding__say(finding, "The status bits of %s show %s error.",
-					  reporter->dev->name,
-					  bits.uncorrectable ? "an uncorrectable" : "a correctable");
+					  reporter->dev->name, bits.uncorrectable ?
+					  "an uncorrectable" : "a correctable");
 		if (*finding->evidence && !first)
 			first = reporter->dev;
 	}
@@ -48,8 +48,7 @@ static void report_errors(struct pcie_finding *finding, const struct pcie_eviden
 		pcie_finding__say(finding,
 				  "Root port %s received about %.0f duplicate TLPs, which its link sends when an acknowledgment is lost or late.",
 				  evidence->dev->root->name, evidence->duplicates);
-		pcie_finding__find(finding, evidence->dev->root,
-				   "With the power off, reseat the device and check its riser or cable.");
+		pcie_finding__find(finding, evidence->dev->root, RESEAT);
 	}
 	if (first)
 		pcie_finding__find(finding, first,
@@ -79,7 +78,8 @@ void pcie_check_mild_errors(struct pcie_finding *finding, const struct pcie_evid
 
 	report_errors(finding, evidence);
 	if (!finding->address && !evidence->knows_errors && evidence->dev->link)
-		pcie_finding__say(finding, "The kernel does not count its errors. The firmware may.");
+		pcie_finding__say(finding,
+				  "The kernel does not count its errors. The firmware may.");
 }
 
 void pcie_check_earlier_errors(struct pcie_finding *finding, const struct pcie_evidence *evidence)

@@ -5,6 +5,12 @@
 #include <linux/pci_ids.h>
 #include <math.h>
 
+#define COUNT_LANES \
+	"See how many lanes the slot is wired for, and how the firmware divides them. "
+/* See pcie_set_target_speed(). */
+#define LIFT_CAP \
+	"Look for the slot's speed limit in the firmware's settings. Linux sets one too, to cool a device or for a link that fails to train, so read the kernel log before you lift it. "
+
 bool pcie_finding__lacks_link(struct pcie_finding *finding, const struct pcie_evidence *evidence)
 {
 	if (evidence->has_unread_link)
@@ -110,19 +116,17 @@ static void say_rate(struct pcie_finding *finding, const struct pcie_hop *hop)
 
 static void advise_on_rate(struct pcie_finding *finding, const struct pcie_hop *hop)
 {
-	const char *speed = "", *lanes = "";
+	bool lacks_lanes = hop->rate.width < hop->best.width;
+	const char *reseat = RESEAT, *speed = "";
 
-	if (is_capped(hop))
-		speed = "Look for the slot's speed limit in the firmware's settings. Linux sets one too, to cool a device or for a link that fails to train, so read the kernel log before you lift it. ";
-	else if (hop->rate.speed < hop->best.speed && hop->port_settings.state)
+	if (is_capped(hop)) {
+		speed = LIFT_CAP;
+		reseat = lacks_lanes ? RESEAT : "A faster link draws more power.";
+	} else if (hop->rate.speed < hop->best.speed && hop->port_settings.state) {
 		speed = "Run as root first, to see whether a target speed caps the link. ";
-
-	if (hop->rate.width < hop->best.width)
-		lanes = "See how many lanes the slot is wired for, and how the firmware divides them. ";
-
-	pcie_finding__find(finding, hop->link->dev, "%s%s%s", speed, lanes,
-			   is_capped(hop) && !*lanes ? "A faster link draws more power." :
-			   "With the power off, reseat the device and check its riser or cable.");
+	}
+	pcie_finding__find(finding, hop->link->dev, "%s%s%s", speed,
+			   lacks_lanes ? COUNT_LANES : "", reseat);
 }
 
 void pcie_check_degraded_link(struct pcie_finding *finding, const struct pcie_evidence *evidence)
@@ -150,7 +154,8 @@ void pcie_check_degraded_link(struct pcie_finding *finding, const struct pcie_ev
 
 	if (resting && !finding->address) {
 		say_rate(finding, resting);
-		pcie_finding__say(finding, "But no load was seen, and some devices slow their link when idle.");
+		pcie_finding__say(finding,
+				  "But no load was seen, and some devices slow their link when idle.");
 	}
 }
 
@@ -173,5 +178,6 @@ void pcie_check_narrow_link(struct pcie_finding *finding, const struct pcie_evid
 		return;
 
 	pcie_finding__say(finding, "That carries all that the devices below it can use now.");
-	pcie_finding__find(finding, where, "Look again if you add devices, or bring up more or faster network ports.");
+	pcie_finding__find(finding, where,
+			   "Look again if you add devices, or bring up more or faster network ports.");
 }

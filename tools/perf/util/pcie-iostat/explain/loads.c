@@ -38,7 +38,8 @@ static bool lacks_traffic(struct pcie_finding *finding, const struct pcie_eviden
 static void say_when(struct pcie_finding *finding, const struct pcie_load *load)
 {
 	if (load->share_full >= pcie_thresholds.least_share)
-		pcie_finding__say(finding, "It was full for %.0f%% of the time, and the mean is %.0f%%.",
+		pcie_finding__say(finding,
+				  "It was full for %.0f%% of the time, and the mean is %.0f%%.",
 				  100 * load->share_full, 100 * load->mean);
 }
 
@@ -133,7 +134,8 @@ void pcie_check_busy_neighbour(struct pcie_finding *finding, const struct pcie_e
 		if (evidence->nr_hops > 1 && evidence->shares_port &&
 		    !lacks_traffic(finding, evidence) &&
 		    evidence->hops[evidence->nr_hops - 1].lacks_some)
-			pcie_finding__say(finding, "The traffic of some neighbours is not counted.");
+			pcie_finding__say(finding,
+					  "The traffic of some neighbours is not counted.");
 		return;
 	}
 
@@ -169,13 +171,16 @@ void pcie_check_full_link(struct pcie_finding *finding, const struct pcie_eviden
 			  100 * load->peak, hop->link->port->name, hop->rate.speed, hop->rate.width,
 			  direction_names[way]);
 	if (load->peak < pcie_thresholds.full_link)
-		pcie_finding__say(finding, "That fills it if the host splits completions into 64 or 128 bytes, as many do.");
+		pcie_finding__say(finding,
+				  "That fills it if the host splits completions into 64 or 128 bytes, as many do.");
 	say_own_share(finding, evidence, load);
 	say_when(finding, load);
-	pcie_finding__find(finding, hop->link->port, "%s",
-			   hop == evidence->hops && !pcie_rate__is_below(hop->rate, hop->max) ?
-			   "The device has the best link that it can use. For more, spread the work over more devices, or use one with a faster link." :
-			   "Use a faster or wider link, or spread the work over more root ports.");
+	if (hop == evidence->hops && !pcie_rate__is_below(hop->rate, hop->max))
+		pcie_finding__find(finding, hop->link->port,
+				   "The device has the best link that it can use. For more, spread the work over more devices, or use one with a faster link.");
+	else
+		pcie_finding__find(finding, hop->link->port,
+				   "Use a faster or wider link, or spread the work over more root ports.");
 }
 
 static void check_small_writes(struct pcie_finding *finding, const struct pcie_evidence *evidence)
@@ -216,7 +221,8 @@ static void check_small_reads(struct pcie_finding *finding, const struct pcie_ev
 	if (limit && limit < pcie_thresholds.small_reads)
 		pcie_finding__find(finding, evidence->dev,
 				   "Raise the maximum read request%s in the settings of the firmware or the driver. Do not write the register: Linux keeps it low on some hosts, and with pci=pcie_bus_perf, where more causes fatal errors.",
-				   evidence->is_virtual_function ? " of its physical function" : "");
+				   evidence->is_virtual_function ?
+				   " of its physical function" : "");
 	else if (!finding->address)
 		pcie_finding__find(finding, evidence->dev, "Use larger requests or frames.");
 }
@@ -276,7 +282,8 @@ void pcie_check_remote_node(struct pcie_finding *finding, const struct pcie_evid
 		return;
 
 	if (evidence->node < 0) {
-		pcie_finding__say(finding, "The firmware does not say which node the device is on.");
+		pcie_finding__say(finding,
+				  "The firmware does not say which node the device is on.");
 		return;
 	}
 
@@ -337,15 +344,16 @@ static void judge_room(const struct pcie_evidence *evidence, char *text, size_t 
 	if (blind_spot(evidence))
 		len = scnprintf(text, size, "Nothing was found, but %s.", blind_spot(evidence));
 	else
-		len = scnprintf(text, size, "PCIe is not the limit%s%s.",
-				is_idle(evidence) ? " of this run, in which the device was nearly idle" :
-				"", evidence->figures.source == PCIE_KERNEL_SOURCE ?
+		len = scnprintf(text, size, "PCIe is not the limit%s%s.", is_idle(evidence) ?
+				" of this run, in which the device was nearly idle" : "",
+				evidence->figures.source == PCIE_KERNEL_SOURCE ?
 				", going by the kernel's counters" : "");
 
 	if (is_idle(evidence))
 		scnprintf(text + len, size - len, " Measure again under load.");
 	else
-		scnprintf(text + len, size - len, " %s, %s, the link has %s%.0f%% left: %.0f MiB/s.",
+		scnprintf(text + len, size - len,
+			  " %s, %s, the link has %s%.0f%% left: %.0f MiB/s.",
 			  isnan(load->share_full) ? "On average" : "At its peak",
 			  direction_names[way], about, 100 * room,
 			  room * pcie_rate__capacity(hop->rate) / MIB);
@@ -354,7 +362,8 @@ static void judge_room(const struct pcie_evidence *evidence, char *text, size_t 
 void pcie_evidence__judge_load(const struct pcie_evidence *evidence, char *text, size_t size)
 {
 	if (!evidence->nr_hops)
-		scnprintf(text, size, "Nothing was found, but what its link can carry is not known.");
+		scnprintf(text, size,
+			  "Nothing was found, but what its link can carry is not known.");
 	else if (isnan(evidence->hops->loads[PCIE_TO_HOST].peak +
 		       evidence->hops->loads[PCIE_TO_DEVICE].peak))
 		scnprintf(text, size, "Nothing was found, but the link's load is not known.");

@@ -8,6 +8,8 @@
 #include "../traffic/thresholds.h"
 #include "finding.h"
 
+#define RESEAT	"With the power off, reseat the device and check its riser or cable."
+
 /* A rule says nothing, or says its evidence and finds, or only says why it cannot tell. */
 typedef void pcie_rule(struct pcie_finding *finding, const struct pcie_evidence *evidence);
 

@@ -2,8 +2,6 @@
 /* The notes: settings that may cost throughput. Most have a reason, so no advice forces one. */
 #include "rule.h"
 
-#define DEVICES	"/sys/bus/pci/devices"
-
 /* A device with no real link has made-up settings too, or ones that cost nothing. */
 static bool can_check(struct pcie_finding *finding, const struct pcie_evidence *evidence,
 		      const struct pcie_settings *settings)
@@ -33,7 +31,7 @@ void pcie_check_aspm(struct pcie_finding *finding, const struct pcie_evidence *e
 		pcie_finding__say(finding, "ASPM is on for the link above %s.", dev->name);
 		if (settings->aspm_file)
 			pcie_finding__find(finding, dev,
-					   "Without it the link draws more power. To try that until the next boot, run as root:\necho 0 > " DEVICES "/%s/link/%s",
+					   "Without it the link draws more power. To try that until the next boot, run as root:\necho 0 > /sys/bus/pci/devices/%s/link/%s",
 					   dev->name, settings->aspm_file);
 		else
 			pcie_finding__find(finding, dev,
@@ -56,7 +54,7 @@ void pcie_check_iommu(struct pcie_finding *finding, const struct pcie_evidence *
 				   "Leave it so: Linux does not trust a device on an external port.");
 	else
 		pcie_finding__find(finding, evidence->dev,
-				   "Lazy mode is faster, but costs isolation: the group's devices can reach memory for a moment after it is unmapped. Only a reboot or unbinding the drivers undoes it. To switch, run as root:\necho DMA-FQ > " DEVICES "/%s/iommu_group/type",
+				   "Lazy mode is faster, but costs isolation: the group's devices can reach memory for a moment after it is unmapped. Only a reboot or unbinding the drivers undoes it. To switch, run as root:\necho DMA-FQ > /sys/bus/pci/devices/%s/iommu_group/type",
 				   evidence->dev->name);
 }
 

@@ -88,7 +88,8 @@ struct pcie_error_bits pcie_error_bits__parse(int config)
 		.correctable = correctable & LINK_CORRECTABLE &
 			       ~read_register(config, aer, PCI_ERR_COR_MASK),
 		.uncorrectable = read_register(config, aer, PCI_ERR_UNCOR_STATUS) &
-				 LINK_UNCORRECTABLE & ~read_register(config, aer, PCI_ERR_UNCOR_MASK),
+				 LINK_UNCORRECTABLE &
+				 ~read_register(config, aer, PCI_ERR_UNCOR_MASK),
 	};
 
 	/* Device Status does not tell the kind, so it counts only if nothing else explains it. */

@@ -111,8 +111,10 @@ void pcie_link__read(struct pcie_link *link)
 	char speed[32] = "", width[8] = "";
 
 	if (!pcie_power_files__show_sleep(&link->power_files, link->dev)) {
-		sysfs_file__read(&link->speed_file, dir, "current_link_speed", speed, sizeof(speed));
-		sysfs_file__read(&link->width_file, dir, "current_link_width", width, sizeof(width));
+		sysfs_file__read(&link->speed_file, dir, "current_link_speed", speed,
+				 sizeof(speed));
+		sysfs_file__read(&link->width_file, dir, "current_link_width", width,
+				 sizeof(width));
 	}
 	link->rate = make_rate(strtod(speed, NULL), atoi(width));
 

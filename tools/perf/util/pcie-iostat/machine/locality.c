@@ -103,7 +103,7 @@ static char read_task(const char *dir, int *cpu)
 	return state[2];
 }
 
-static int for_each_thread(pid_t pid, sysfs_entry_fn fn, void *data)
+static int visit_threads(pid_t pid, sysfs_entry_fn fn, void *data)
 {
 	char dir[32];
 
@@ -122,7 +122,7 @@ static int is_alive(const char *path, const char *name __maybe_unused, void *dat
 /* A process that has ended is still there until its parent reaps it. */
 bool pcie_process__is_alive(pid_t pid)
 {
-	return for_each_thread(pid, is_alive, NULL) > 0;
+	return visit_threads(pid, is_alive, NULL) > 0;
 }
 
 struct sample {
@@ -142,7 +142,7 @@ static int sample_thread(const char *path, const char *name __maybe_unused, void
 
 	sysfs_dir__read(path, "children", text, sizeof(text));
 	while ((child = strtol(rest, &rest, 10)) && *rest == ' ')
-		for_each_thread(child, sample_thread, sample);
+		visit_threads(child, sample_thread, sample);
 	return 0;
 }
 
@@ -152,7 +152,7 @@ void pcie_placement__sample(struct pcie_placement *placement, double seconds)
 	struct sample sample = { .seconds = placement->seconds, .length = seconds };
 
 	if (placement->seconds)
-		for_each_thread(placement->program, sample_thread, &sample);
+		visit_threads(placement->program, sample_thread, &sample);
 }
 
 /* In seconds of CPU time. Both are 0 if nothing was watched. */
@@ -167,8 +167,8 @@ struct pcie_locality pcie_placement__locality(const struct pcie_placement *place
 			add(&sum, node, perf_cpu_map__cpu(placement->cpus, i),
 			    (double)time.val / NSEC_PER_SEC);
 	}
-	for (struct perf_cpu cpu = {}; placement->seconds && cpu.cpu < cpu__max_cpu().cpu; cpu.cpu++)
-		add(&sum, node, cpu, placement->seconds[cpu.cpu]);
+	for (int cpu = 0; placement->seconds && cpu < cpu__max_cpu().cpu; cpu++)
+		add(&sum, node, (struct perf_cpu){ .cpu = cpu }, placement->seconds[cpu]);
 	return sum;
 }
 

@@ -87,7 +87,8 @@ static void name_disks(const struct pcie_dev *dev, struct pcie_model *model)
 		if (!read_trimmed(child->dir, "device/firmware_rev", firmware, sizeof(firmware)))
 			read_trimmed(child->dir, "device/rev", firmware, sizeof(firmware));
 
-		if (*model->disk && (strcmp(model->disk, disk) || strcmp(model->firmware, firmware))) {
+		if (*model->disk &&
+		    (strcmp(model->disk, disk) || strcmp(model->firmware, firmware))) {
 			*model->disk = '\0';
 			*model->firmware = '\0';
 			return;

@@ -287,7 +287,8 @@ static int prepare(struct run *run, const struct pcie_request *request)
 		return -1;
 
 	if (pcie_signals__init(run->evlist) ||
-	    (run->monitor.uevents >= 0 && evlist__add_pollfd(run->evlist, run->monitor.uevents) < 0)) {
+	    (run->monitor.uevents >= 0 &&
+	     evlist__add_pollfd(run->evlist, run->monitor.uevents) < 0)) {
 		pr_err("Cannot wait for signals: %m\n");
 		return -1;
 	}
@@ -334,7 +335,8 @@ static int start(struct run *run)
 		sync();
 	if (options->delay)
 		pr_info(EVLIST_DISABLED_MSG);
-	if (start_views(run) || (options->delay <= 0 && pcie_monitor__begin(monitor, !options->delay)))
+	if (start_views(run) ||
+	    (options->delay <= 0 && pcie_monitor__begin(monitor, !options->delay)))
 		return -1;
 	if (options->command)
 		pcie_workload__start(&run->workload, run->evlist, options->command[0]);

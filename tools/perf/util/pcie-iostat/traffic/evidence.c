@@ -58,18 +58,22 @@ static void gather_traffic(struct pcie_evidence *evidence, const struct pcie_mon
 
 	get_figures(own->row, PCIE_PAYLOADS, figures);
 	get_figures(port_row, PCIE_PAYLOADS, &port);
-	for (int flow = 0; flow < PCIE_NR_FLOWS; flow++)
-		evidence->rates[flow] = pcie_figures__rate(BIT(flow) & PCIE_INBOUND ? figures : &port,
-							   flow);
+	for (int flow = 0; flow < PCIE_NR_FLOWS; flow++) {
+		const struct pcie_figures *from = BIT(flow) & PCIE_INBOUND ? figures : &port;
+
+		evidence->rates[flow] = pcie_figures__rate(from, flow);
+	}
 
 	rate = fmax(evidence->rates[PCIE_OUTBOUND_READ] + evidence->rates[PCIE_OUTBOUND_WRITE], 0);
 	for (int flow = 0; flow < PCIE_NR_INBOUND_FLOWS; flow++) {
 		int way = pcie_payload__direction(flow);
 		double mean = own->row ? own->use.flux[way].payload : NAN;
 
-		evidence->port_rates[way] = port_row ? pcie_figures__rate(&port, PCIE_PAYLOAD(way)) :
-					    top && top->has_some ? top->flux[way].payload : NAN;
-		evidence->peak_rates[way] = isnan(mean) ? NAN : fmax(own->use.peaks[way].highest, mean);
+		evidence->port_rates[way] = pcie_figures__rate(&port, PCIE_PAYLOAD(way));
+		if (!port_row && top && top->has_some)
+			evidence->port_rates[way] = top->flux[way].payload;
+		evidence->peak_rates[way] = own->use.peaks[way].highest > mean ?
+					    own->use.peaks[way].highest : mean;
 		evidence->dma_rates[flow] = isnan(evidence->rates[flow]) || isnan(mean) ?
 					    mean : evidence->rates[flow];
 		evidence->port_shares[flow] = evidence->dma_rates[flow] / evidence->port_rates[way];

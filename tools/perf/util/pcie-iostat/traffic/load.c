@@ -110,7 +110,9 @@ double pcie_row__mean_packet(const struct pcie_row *row, enum pcie_flow flow)
 static bool has_interface(const struct pcie_dev *top)
 {
 	pcie_dev__for_each_within(top, dev) {
-		for (const struct pcie_classdev *child = dev->classdevs; child; child = child->next) {
+		const struct pcie_classdev *child;
+
+		for (child = dev->classdevs; child; child = child->next) {
 			if (child->class == PCIE_INTERFACE)
 				return true;
 		}
@@ -143,8 +145,8 @@ static void get_rates(const struct pcie_monitor *monitor, const struct pcie_row 
 			rates[flow] = pcie_figures__rate(&figures, PCIE_PAYLOAD(way));
 
 		if (paces && may_lag && seconds)
-			rates[flow] = pcie_pace__of_interface(&paces[way],
-							      tally->kernel[way] / seconds, seconds);
+			rates[flow] = pcie_pace__of_interface(&paces[way], tally->kernel[way] /
+							      seconds, seconds);
 		else if (paces && !isnan(rates[flow]))
 			rates[flow] = pcie_pace__of_steady_counter(&paces[way], rates[flow]);
 	}

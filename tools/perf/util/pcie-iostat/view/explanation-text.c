@@ -63,7 +63,8 @@ static void print_model(FILE *out, const struct pcie_model *model)
 				   pcie_printable(model->name));
 	if (*model->disk)
 		pcie_print_wrapped(out, "  Disk", FACT_INDENT, "%s%s%s",
-				   pcie_printable(model->disk), *model->firmware ? ", firmware " : "",
+				   pcie_printable(model->disk),
+				   *model->firmware ? ", firmware " : "",
 				   pcie_printable(model->firmware));
 }
 
@@ -252,7 +253,8 @@ static void print_unchecked(FILE *out, const struct pcie_findings *findings)
 		const struct pcie_finding *next = pcie_findings__next(findings, PCIE_UNCHECKED,
 								      finding);
 
-		len += scnprintf(ids + len, sizeof(ids) - len, "%s%s", len ? ", " : "", finding->id);
+		len += scnprintf(ids + len, sizeof(ids) - len, "%s%s", len ? ", " : "",
+				 finding->id);
 		if (!next || strcmp(next->evidence, finding->evidence)) {
 			pcie_print_wrapped(out, "  -", FINDING_INDENT, "%s: %s", ids,
 					   finding->evidence);
