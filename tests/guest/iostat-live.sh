@@ -27,7 +27,8 @@ check "each device has a row with two bars" shows "^nvme3n1 +$IDLE $IDLE +0$"
 check "on the alternate screen" has_modes "1 0 0"
 check "the last column is within 80" shows '^device .* errors$'
 
-sh -c "while :; do pmu-inject 0000:00:01.0 send rx-mwr 00:08.0 250 200000; done" &
+# 100 MB/s. A link that carries more than it could has no bar.
+pmu-inject 0000:00:01.0 pace 50 100000 5000000 00:08.0 &
 check "traffic fills the bar of its direction" shows "^nvme0n1 +\[#+ *\] +[1-9][0-9.]+ +[1-9][0-9.]+ $IDLE"
 kill $!
 check "the peak stays when it ends" shows "^nvme0n1 +\[ +\] +0\.0 +[1-9]"
