@@ -19,7 +19,11 @@ static const struct {
 	struct scene scene;
 } cases[] = {
 	{ "", "nearly idle", { .loads = { { .address = DISK } } } },
+	{ "", "nearly idle", { .loads = { { DISK, TO_HOST, .mb_per_s = 0.2 } } } },
+	{ "", "At its peak", { .loads = { { DISK, TO_HOST, .mb_per_s = 0.22 } } } },
 	{ "", "has about 50% left", { .loads = { { DISK, TO_HOST, .mb_per_s = 3601 } } } },
+	{ "", "not the limit", { .loads = { { DISK, TO_HOST, .mb_per_s = 5550 } } } },
+	{ "", "may be the limit", { .loads = { { DISK, TO_HOST, .mb_per_s = 5600 } } } },
 	{ "", "may be the limit", { .loads = { { DISK, TO_HOST, .mb_per_s = 6050 } } } },
 	{ " full-link", "86% of the link", { .loads = { { DISK, TO_HOST, .mb_per_s = 6200 } } } },
 
@@ -28,6 +32,10 @@ static const struct {
 	  { { { DISK, TO_HOST, .mb_per_s = 6050 } }, .packet_bytes = 256 } },
 	{ "", "may be the limit. The link is about 84% full",
 	  { { { DISK, TO_HOST, .mb_per_s = 6050 } }, .packet_bytes = 256, .uncounted = 0.5 } },
+	{ "", "may be the limit",
+	  { { { DISK, TO_HOST, .mb_per_s = 5850 } }, .packet_bytes = 256, .uncounted = 0.5 } },
+	{ "", "to show bursts. On average, to the host, the link has about 19% left",
+	  { { { DISK, TO_HOST, .mb_per_s = 5800 } }, .packet_bytes = 256, .uncounted = 0.5 } },
 	{ "", "traffic are rough",
 	  { { { DISK, TO_HOST, 7000, .on = 1, .period = 25 } }, 256, .uncounted = 0.9 } },
 	{ "", "traffic are disputed",
@@ -53,6 +61,7 @@ static const struct {
 	{ "", "has about 91% left", { .loads = { { NIC, TO_HOST, 1250, .lag = 10 } } } },
 	{ "", "has about 58% left", { .loads = { { NIC, TO_HOST, 6000, .lag = 10 } } } },
 	{ "", "may be the limit", { .loads = { { NIC, TO_HOST, .mb_per_s = 11500 } } } },
+	{ " full-link", "to the host", { .loads = { { NIC, TO_HOST, .mb_per_s = 15100 } } } },
 
 	/* Completions may be split. */
 	{ "", "has at least 50% left", { .loads = { { GPU, TO_DEVICE, .mb_per_s = 6001 } } } },
@@ -74,15 +83,16 @@ static const struct {
 	/* A link that carries more than it could. */
 	{ " full-link", "100% of the link", { .loads = { { DISK, TO_HOST, .mb_per_s = 8000 } } } },
 	{ "", "only nominal", { .loads = { { DISK, TO_HOST, .mb_per_s = 8400 } } } },
+	{ " full-link", "for 8%", { .loads = { { DISK, TO_HOST, 9000, .on = 2, .period = 25 } } } },
 	{ "", "only nominal", { .loads = { { DISK, TO_HOST, 9000, .on = 3, .period = 25 } } } },
 
 	/* Shared links. */
 	{ " busy-neighbour", RIGHT ") takes 56% of the link below 0000:00:03.0",
 	  { .loads = { { LEFT, TO_HOST, .mb_per_s = 3000 },
 		       { RIGHT, TO_HOST, .mb_per_s = 4000 } } } },
-	{ " busy-neighbour full-link", "This device takes 56%",
-	  { .loads = { { LEFT, TO_HOST, .mb_per_s = 4000 },
-		       { RIGHT, TO_HOST, .mb_per_s = 3000 } } } },
+	{ " busy-neighbour full-link", "This device takes 69%",
+	  { .loads = { { LEFT, TO_HOST, .mb_per_s = 5000 },
+		       { RIGHT, TO_HOST, .mb_per_s = 1900 } } } },
 	{ " full-link", "This device takes 76%",
 	  { .loads = { { LEFT, TO_HOST, .mb_per_s = 5500 },
 		       { RIGHT, TO_HOST, .mb_per_s = 1500 } } } },
@@ -96,8 +106,8 @@ static const struct {
 	{ " small-packets", "carry 64 bytes",
 	  { { { DISK, TO_HOST, .mb_per_s = 4100 } }, .packet_bytes = 64 } },
 	{ "", "not the limit", { { { DISK, TO_HOST, .mb_per_s = 4500 } }, .packet_bytes = 80 } },
-	{ " small-packets", "ask for 128 bytes",
-	  { { { DISK, TO_DEVICE, .mb_per_s = 5000 } }, .packet_bytes = 128 } },
+	{ " small-packets", "ask for 184 bytes",
+	  { { { DISK, TO_DEVICE, .mb_per_s = 5050 } }, .packet_bytes = 184 } },
 	{ "", "not the limit", { { { DISK, TO_DEVICE, .mb_per_s = 5050 } }, .packet_bytes = 192 } },
 
 	/* A link is judged by what it does under load. */
@@ -108,7 +118,7 @@ static const struct {
 	  { { { DISK, TO_HOST, 100, .on = 5, .period = 25 } }, .busy_speed = "16.0",
 	    .idle_speed = "2.5" } },
 	{ "", "slow their link when idle",
-	  { { { GPU, TO_HOST, .mb_per_s = 100 } }, .packet_bytes = 256, .busy_speed = "2.5" } },
+	  { { { GPU, TO_HOST, .mb_per_s = 1700 } }, .packet_bytes = 256, .busy_speed = "2.5" } },
 	{ " degraded-link", "ran at 2.5 GT/s x16 under load",
 	  { { { GPU, TO_HOST, .mb_per_s = 2000 } }, .packet_bytes = 256, .busy_speed = "2.5" } },
 };

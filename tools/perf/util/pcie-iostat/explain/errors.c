@@ -21,8 +21,8 @@ static const struct pcie_dev *say_errors(struct pcie_finding *finding,
 		struct pcie_error_bits bits = before ? reporter->old_bits : reporter->new_bits;
 
 		for (int severity = PCIE_FATAL; severity >= 0; severity--) {
-			unsigned long long count = of_link(before ? reporter->before :
-							   reporter->during, severity);
+			unsigned long long count = of_link(before ? reporter->counts.before :
+							   reporter->counts.during, severity);
 
 			if (count)
 				pcie_finding__say(finding, "%s reported %llu %s error%s.",

@@ -36,11 +36,11 @@ static bool holds_back(const struct pcie_evidence *evidence, const struct pcie_h
 /* The link that at its best is narrowest, if that is below what the card can do. */
 static const struct pcie_hop *slow_slot(const struct pcie_evidence *evidence)
 {
-	double limit = pcie_rate__capacity(evidence->hops->max);
+	double limit = pcie_rate__capacity(evidence->hops->facts.max);
 	const struct pcie_hop *slowest = NULL;
 
 	for (int i = 0; i < evidence->nr_hops; i++) {
-		double capacity = pcie_rate__capacity(evidence->hops[i].best);
+		double capacity = pcie_rate__capacity(evidence->hops[i].facts.best);
 
 		if (capacity && capacity < limit) {
 			limit = capacity;
@@ -53,16 +53,15 @@ static const struct pcie_hop *slow_slot(const struct pcie_evidence *evidence)
 static const struct pcie_dev *say_slot(struct pcie_finding *finding, const struct pcie_hop *card,
 				       const struct pcie_hop *hop)
 {
-	const struct pcie_link *link = hop->link;
-	const struct pcie_dev *end = pcie_rate__is_below(hop->best, hop->max) ? link->port :
-										link->dev;
+	struct pcie_rate best = hop->facts.best, max = card->facts.max;
+	const struct pcie_dev *end = pcie_rate__is_below(best, hop->facts.max) ? hop->link->port :
+										 hop->link->dev;
 
 	pcie_finding__say(finding,
 			  "The device can do %g GT/s x%d, but %s %s allows %g GT/s x%d: %.0f%% of that.",
-			  card->max.speed, card->max.width,
-			  end->parent ? "switch port" : "root port", end->name,
-			  hop->best.speed, hop->best.width,
-			  100 * pcie_rate__capacity(hop->best) / pcie_rate__capacity(card->max));
+			  max.speed, max.width, end->parent ? "switch port" : "root port",
+			  end->name, best.speed, best.width,
+			  100 * pcie_rate__capacity(best) / pcie_rate__capacity(max));
 	return end;
 }
 
@@ -71,18 +70,18 @@ void pcie_check_slow_slot(struct pcie_finding *finding, const struct pcie_eviden
 	const struct pcie_hop *card = evidence->hops, *hop = slow_slot(evidence);
 
 	if (pcie_finding__lacks_link(finding, evidence) || !hop ||
-	    !holds_back(evidence, hop, hop->best, card->demand))
+	    !holds_back(evidence, hop, hop->facts.best, card->facts.demand))
 		return;
 
 	pcie_finding__find(finding, say_slot(finding, card, hop),
 			   "Move the device to a slot that has %g GT/s x%d all the way up.",
-			   card->max.speed, card->max.width);
+			   card->facts.max.speed, card->facts.max.width);
 }
 
 static bool is_capped(const struct pcie_hop *hop)
 {
-	return hop->rate.speed < hop->best.speed &&
-	       hop->rate.speed == hop->port_settings.target_speed;
+	return hop->rate.speed < hop->facts.best.speed &&
+	       hop->rate.speed == hop->facts.port_settings.target_speed;
 }
 
 /*
@@ -95,7 +94,7 @@ static bool may_save_power(const struct pcie_evidence *evidence, const struct pc
 	int class = evidence->dev->link->dev->class >> 8;
 	double peak = fmax(hop->loads[PCIE_TO_HOST].peak, hop->loads[PCIE_TO_DEVICE].peak);
 
-	if (hop->rate.speed >= hop->best.speed)
+	if (hop->rate.speed >= hop->facts.best.speed)
 		return false;
 	if (hop == evidence->hops &&
 	    (class == PCI_BASE_CLASS_DISPLAY || class == PCI_BASE_CLASS_ACCELERATOR))
@@ -108,7 +107,8 @@ static void say_rate(struct pcie_finding *finding, const struct pcie_hop *hop)
 	pcie_finding__say(finding,
 			  "The link above %s ran at %g GT/s x%d%s, and both ends can do %g GT/s x%d.",
 			  hop->link->dev->name, hop->rate.speed, hop->rate.width,
-			  hop->is_busy ? " under load" : "", hop->best.speed, hop->best.width);
+			  hop->is_busy ? " under load" : "",
+			  hop->facts.best.speed, hop->facts.best.width);
 	if (is_capped(hop))
 		pcie_finding__say(finding, "The target speed of port %s caps it at %g GT/s.",
 				  hop->link->port->name, hop->rate.speed);
@@ -116,13 +116,13 @@ static void say_rate(struct pcie_finding *finding, const struct pcie_hop *hop)
 
 static void advise_on_rate(struct pcie_finding *finding, const struct pcie_hop *hop)
 {
-	bool lacks_lanes = hop->rate.width < hop->best.width;
+	bool lacks_lanes = hop->rate.width < hop->facts.best.width;
 	const char *reseat = RESEAT, *speed = "";
 
 	if (is_capped(hop)) {
 		speed = LIFT_CAP;
 		reseat = lacks_lanes ? RESEAT : "A faster link draws more power.";
-	} else if (hop->rate.speed < hop->best.speed && hop->port_settings.state) {
+	} else if (hop->rate.speed < hop->facts.best.speed && hop->facts.port_settings.state) {
 		speed = "Run as root first, to see whether a target speed caps the link. ";
 	}
 	pcie_finding__find(finding, hop->link->dev, "%s%s%s", speed,
@@ -139,8 +139,8 @@ void pcie_check_degraded_link(struct pcie_finding *finding, const struct pcie_ev
 	for (int i = 0; i < evidence->nr_hops; i++) {
 		const struct pcie_hop *hop = &evidence->hops[i];
 
-		if (!pcie_rate__is_below(hop->rate, hop->best) ||
-		    !holds_back(evidence, hop, hop->rate, hop->demand))
+		if (!pcie_rate__is_below(hop->rate, hop->facts.best) ||
+		    !holds_back(evidence, hop, hop->rate, hop->facts.demand))
 			continue;
 
 		if (may_save_power(evidence, hop)) {
@@ -164,12 +164,12 @@ void pcie_check_narrow_link(struct pcie_finding *finding, const struct pcie_evid
 	const struct pcie_hop *hop = slow_slot(evidence);
 	const struct pcie_dev *where = NULL;
 
-	if (hop && !holds_back(evidence, hop, hop->best, evidence->hops->demand))
+	if (hop && !holds_back(evidence, hop, hop->facts.best, evidence->hops->facts.demand))
 		where = say_slot(finding, evidence->hops, hop);
 
 	for (hop = evidence->hops; hop < evidence->hops + evidence->nr_hops; hop++) {
-		if (pcie_rate__is_below(hop->rate, hop->best) &&
-		    !holds_back(evidence, hop, hop->rate, hop->demand)) {
+		if (pcie_rate__is_below(hop->rate, hop->facts.best) &&
+		    !holds_back(evidence, hop, hop->rate, hop->facts.demand)) {
 			say_rate(finding, hop);
 			where = where ?: hop->link->dev;
 		}

@@ -175,7 +175,7 @@ void pcie_check_full_link(struct pcie_finding *finding, const struct pcie_eviden
 				  "That fills it if the host splits completions into 64 or 128 bytes, as many do.");
 	say_own_share(finding, evidence, load);
 	say_when(finding, load);
-	if (hop == evidence->hops && !pcie_rate__is_below(hop->rate, hop->max))
+	if (hop == evidence->hops && !pcie_rate__is_below(hop->rate, hop->facts.max))
 		pcie_finding__find(finding, hop->link->port,
 				   "The device has the best link that it can use. For more, spread the work over more devices, or use one with a faster link.");
 	else
@@ -318,6 +318,9 @@ static const char *blind_spot(const struct pcie_evidence *evidence)
 		return "the limit of a link on its way is not known";
 	if (evidence->hops[evidence->nr_hops - 1].lacks_some)
 		return "the traffic of some neighbours is not counted";
+	if (isnan(evidence->hops->loads->share_full) &&
+	    evidence->seconds > pcie_thresholds.least_seconds)
+		return "it was counted too seldom to show bursts";
 	return NULL;
 }
 

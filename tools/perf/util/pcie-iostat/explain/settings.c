@@ -22,7 +22,7 @@ static bool can_check(struct pcie_finding *finding, const struct pcie_evidence *
 void pcie_check_aspm(struct pcie_finding *finding, const struct pcie_evidence *evidence)
 {
 	for (int i = 0; i < evidence->nr_hops; i++) {
-		const struct pcie_settings *settings = &evidence->hops[i].dev_settings;
+		const struct pcie_settings *settings = &evidence->hops[i].facts.dev_settings;
 		const struct pcie_dev *dev = evidence->hops[i].link->dev;
 
 		if (!settings->has_aspm)
@@ -38,7 +38,7 @@ void pcie_check_aspm(struct pcie_finding *finding, const struct pcie_evidence *e
 					   "Turn it off in the firmware's settings. The link then draws more power.");
 		return;
 	}
-	if (!evidence->hops->dev_settings.knows_aspm)
+	if (!evidence->hops->facts.dev_settings.knows_aspm)
 		can_check(finding, evidence, &evidence->settings);
 }
 
@@ -109,7 +109,7 @@ void pcie_check_acs(struct pcie_finding *finding, const struct pcie_evidence *ev
 
 	if (!port) {
 		if (evidence->nr_hops > 1 && evidence->shares_port)
-			can_check(finding, evidence, &evidence->hops->port_settings);
+			can_check(finding, evidence, &evidence->hops->facts.port_settings);
 		return;
 	}
 

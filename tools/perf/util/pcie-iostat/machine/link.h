@@ -43,6 +43,8 @@ struct pcie_link {
 	enum pcie_link_kind kind;
 	/* As last read by pcie_link__read(). */
 	struct pcie_rate rate;
+	/* The largest payload that @port and the bridges above it support, or 0 until needed. */
+	int possible_payload;
 
 	struct sysfs_file speed_file, width_file;
 	struct pcie_power_files power_files;

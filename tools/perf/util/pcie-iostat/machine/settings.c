@@ -2,6 +2,7 @@
 /* Reads the settings of a function from its configuration space and from sysfs. */
 #include "settings.h"
 
+#include <limits.h>
 #include <linux/bitfield.h>
 #include <linux/kernel.h>
 #include <string.h>
@@ -9,6 +10,7 @@
 
 #include "../base/sysfs.h"
 #include "config.h"
+#include "link.h"
 #include "machine.h"
 
 #define SMALLEST_LIMIT		128
@@ -89,21 +91,27 @@ static struct pcie_settings read_config(const struct pcie_dev *dev)
 	return settings;
 }
 
-static void limit_payload(struct pcie_sizes *sizes, const struct pcie_dev *dev)
+static void limit_payload(struct pcie_sizes *sizes, struct pcie_link *link)
 {
-	while (sizes->possible_payload > SMALLEST_LIMIT && (dev = dev->parent)) {
-		int possible = read_config(dev).sizes.possible_payload;
+	if (!link || sizes->possible_payload <= SMALLEST_LIMIT)
+		return;
 
-		if (possible)
-			sizes->possible_payload = min(sizes->possible_payload, possible);
+	if (!link->possible_payload) {
+		link->possible_payload = INT_MAX;
+		for (const struct pcie_dev *dev = link->port; dev; dev = dev->parent) {
+			int possible = read_config(dev).sizes.possible_payload ?: INT_MAX;
+
+			link->possible_payload = min(link->possible_payload, possible);
+		}
 	}
+	sizes->possible_payload = min(sizes->possible_payload, link->possible_payload);
 }
 
 struct pcie_sizes pcie_dev__sizes(const struct pcie_dev *dev)
 {
 	struct pcie_sizes sizes = read_config(dev).sizes;
 
-	limit_payload(&sizes, dev);
+	limit_payload(&sizes, dev->link);
 	return sizes;
 }
 
@@ -112,7 +120,7 @@ struct pcie_settings pcie_dev__settings(const struct pcie_dev *dev)
 	struct pcie_settings settings = read_config(dev);
 	char type[16];
 
-	limit_payload(&settings.sizes, dev);
+	limit_payload(&settings.sizes, dev->link);
 
 	/* These need no root, and do not touch the device. */
 	if (sysfs_dir__read_number(dev->dir, "link/l1_aspm"))

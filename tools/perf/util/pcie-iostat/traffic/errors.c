@@ -2,50 +2,46 @@
 /* Follows the errors on the way to each row's devices. */
 #include "errors.h"
 
+#include <linux/string.h>
 #include <string.h>
 
 #include "monitor.h"
 
-static bool begin_errors(struct pcie_history *history, const struct pcie_dev *dev)
+/* NULL if the kernel does not count them. */
+static struct pcie_error_counts *begin_errors(const struct pcie_dev *dev)
 {
-	u64 *totals = history->earlier_errors;
+	struct pcie_error_counts counts = {};
 
-	if (!pcie_dev__read_errors(dev, totals))
-		return false;
+	if (!pcie_dev__has_aer_service(dev) || !pcie_dev__read_errors(dev, counts.last_read))
+		return NULL;
 
-	memcpy(history->errors, totals, sizeof(history->errors));
-	pcie_errors__count_once(totals);
-	return pcie_dev__has_aer_service(dev);
+	memcpy(counts.before, counts.last_read, sizeof(counts.before));
+	pcie_errors__count_once(counts.before);
+	return memdup(&counts, sizeof(counts));
 }
 
-static void read_function(struct pcie_history *history, const struct pcie_dev *dev)
+static void read_function(struct pcie_error_counts *counts, const struct pcie_dev *dev)
 {
-	u64 totals[PCIE_NR_ERROR_COUNTS], *new = history->new_errors;
-
-	if (!history->knows_errors) {
-		history->knows_errors = !history->lacks_errors && begin_errors(history, dev);
-		history->lacks_errors = !history->knows_errors;
-		return;
-	}
+	u64 totals[PCIE_NR_ERROR_COUNTS], *last = counts->last_read;
 
 	if (!pcie_dev__read_errors(dev, totals))
-		memcpy(totals, history->errors, sizeof(totals));
+		memcpy(totals, last, sizeof(totals));
 
 	/* A function that was removed and added again starts from 0. */
 	for (int i = 0; i < PCIE_NR_ERROR_COUNTS; i++)
-		new[i] = totals[i] - (totals[i] < history->errors[i] ? 0 : history->errors[i]);
-	memcpy(history->errors, totals, sizeof(totals));
+		counts->new[i] = totals[i] < last[i] ? totals[i] : totals[i] - last[i];
+	memcpy(last, totals, sizeof(totals));
 
-	pcie_errors__count_once(new);
+	pcie_errors__count_once(counts->new);
 	for (int i = 0; i < PCIE_NR_ERROR_COUNTS; i++)
-		history->errors_of_run[i] += new[i];
+		counts->during[i] += counts->new[i];
 }
 
 static void add_errors(struct pcie_row *row, const struct pcie_history *history)
 {
-	row->knows_errors |= history->knows_errors;
-	for (int i = 0; i < PCIE_NR_SEVERITIES; i++)
-		row->errors[i] += history->new_errors[i];
+	row->knows_errors |= !!history->errors;
+	for (int i = 0; history->errors && i < PCIE_NR_SEVERITIES; i++)
+		row->errors[i] += history->errors->new[i];
 }
 
 /* Adds to each row the errors since the last call, of all functions at, above and below it. */
@@ -54,8 +50,14 @@ void pcie_monitor__read_errors(struct pcie_monitor *monitor)
 	struct pcie_row *row;
 
 	pcie_machine__for_each_dev(monitor->machine, dev) {
-		if (monitor->history[dev->index].is_watched)
-			read_function(&monitor->history[dev->index], dev);
+		struct pcie_history *history = &monitor->history[dev->index];
+
+		if (history->errors) {
+			read_function(history->errors, dev);
+		} else if (history->is_watched && !history->lacks_errors) {
+			history->errors = begin_errors(dev);
+			history->lacks_errors = !history->errors;
+		}
 	}
 
 	pcie_monitor__for_each_row(monitor, row) {

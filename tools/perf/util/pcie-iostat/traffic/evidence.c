@@ -67,13 +67,13 @@ static void gather_traffic(struct pcie_evidence *evidence, const struct pcie_mon
 	rate = fmax(evidence->rates[PCIE_OUTBOUND_READ] + evidence->rates[PCIE_OUTBOUND_WRITE], 0);
 	for (int flow = 0; flow < PCIE_NR_INBOUND_FLOWS; flow++) {
 		int way = pcie_payload__direction(flow);
-		double mean = own->row ? own->use.flux[way].payload : NAN;
+		double mean = own->use ? own->use->flux[way].payload : NAN;
 
 		evidence->port_rates[way] = pcie_figures__rate(&port, PCIE_PAYLOAD(way));
 		if (!port_row && top && top->has_some)
 			evidence->port_rates[way] = top->flux[way].payload;
-		evidence->peak_rates[way] = own->use.peaks[way].highest > mean ?
-					    own->use.peaks[way].highest : mean;
+		evidence->peak_rates[way] = isnan(mean) ? NAN :
+					    fmax(own->use->peaks[way].highest, mean);
 		evidence->dma_rates[flow] = isnan(evidence->rates[flow]) || isnan(mean) ?
 					    mean : evidence->rates[flow];
 		evidence->port_shares[flow] = evidence->dma_rates[flow] / evidence->port_rates[way];
@@ -100,14 +100,14 @@ static double share_of(const struct pcie_monitor *monitor, const struct pcie_dev
 {
 	const struct pcie_peak *peak = &pcie_monitor__link_use(monitor, hop->link)->peaks[way];
 	const struct pcie_history *history = &monitor->history[dev->index];
-	double mean = history->row ? pcie_flux__load(&history->use.flux[way], hop->rate) : NAN;
+	double mean = history->use ? pcie_flux__load(&history->use->flux[way], hop->rate) : NAN;
 	int depth = 0;
 
 	for (const struct pcie_link *link = dev->link; link != hop->link; link = link->above)
 		depth++;
 	if (isnan(mean) || !peak->seconds_full || depth >= PCIE_MAX_SHARED_LINKS)
 		return mean;
-	return history->use.while_full[depth][way] / peak->seconds_full;
+	return history->use->while_full[depth][way] / peak->seconds_full;
 }
 
 static void find_shares(struct pcie_hop *hop, int way, const struct pcie_monitor *monitor,
@@ -152,16 +152,23 @@ static void gather_load(struct pcie_hop *hop, int way, const struct pcie_monitor
 		find_shares(hop, way, monitor, dev);
 }
 
-/* Reading it visits every function below the link, so those functions share one reading. */
-static double demand_of(const struct pcie_monitor *monitor, const struct pcie_link *link)
+/* A link can have thousands of functions below it, so they share one reading. */
+static struct pcie_link_facts facts_of(const struct pcie_monitor *monitor,
+				       const struct pcie_link *link)
 {
 	struct pcie_link_use *use = pcie_monitor__link_use(monitor, link);
 
-	if (use->demand_read_at != monitor->updated_at) {
-		use->demand = pcie_link__demand(link);
-		use->demand_read_at = monitor->updated_at;
+	if (use->facts_read_at != monitor->updated_at) {
+		use->facts = (struct pcie_link_facts){
+			.best = pcie_link__best_rate(link),
+			.max = pcie_dev__max_rate(link->dev),
+			.demand = pcie_link__demand(link),
+			.port_settings = pcie_dev__settings(link->port),
+			.dev_settings = pcie_dev__settings(link->dev),
+		};
+		use->facts_read_at = monitor->updated_at;
 	}
-	return use->demand;
+	return use->facts;
 }
 
 static void gather_hop(struct pcie_evidence *evidence, const struct pcie_monitor *monitor,
@@ -173,27 +180,22 @@ static void gather_hop(struct pcie_evidence *evidence, const struct pcie_monitor
 	*hop = (struct pcie_hop){
 		.link = link,
 		.rate = pcie_link_use__rate(use),
-		.best = pcie_link__best_rate(link),
-		.max = pcie_dev__max_rate(link->dev),
-		.demand = demand_of(monitor, link),
+		.facts = facts_of(monitor, link),
 		.is_busy = use->lead >= pcie_thresholds.busy_bytes,
 		.lacks_some = use->lacks_some,
-		.port_settings = pcie_dev__settings(link->port),
-		.dev_settings = pcie_dev__settings(link->dev),
 	};
-	evidence->has_unread_link |= !hop->best.width;
+	evidence->has_unread_link |= !hop->facts.best.width;
 	evidence->capacity = fmin(evidence->capacity, pcie_rate__capacity(hop->rate));
 	for (int way = 0; way < PCIE_NR_DIRECTIONS; way++)
 		gather_load(hop, way, monitor, evidence->dev);
 
-	if (hop->port_settings.redirects_peers && link->above && !evidence->redirector &&
+	if (hop->facts.port_settings.redirects_peers && link->above && !evidence->redirector &&
 	    link->port->parent->nr_endpoints > link->port->nr_endpoints)
 		evidence->redirector = link->port;
 }
 
 static void gather_links(struct pcie_evidence *evidence, const struct pcie_monitor *monitor)
 {
-	const struct pcie_history *own = counter_of(monitor, evidence->dev);
 	const struct pcie_link *link = pcie_dev__own_link(evidence->dev);
 
 	for (; link && evidence->nr_hops < PCIE_MAX_DEPTH; link = link->above) {
@@ -204,14 +206,17 @@ static void gather_links(struct pcie_evidence *evidence, const struct pcie_monit
 		else
 			evidence->has_unread_link |= pcie_dev__is_express(link->port);
 	}
+}
 
-	evidence->line_rate = own->use.line_rate ?: NAN;
-	for (int way = 0; way < PCIE_NR_DIRECTIONS; way++) {
+static void gather_line(struct pcie_evidence *evidence, const struct pcie_row_use *use)
+{
+	evidence->line_rate = use && use->line_rate ? use->line_rate : NAN;
+	for (int way = 0; use && way < PCIE_NR_DIRECTIONS; way++) {
 		struct pcie_load *load = &evidence->line_loads[way];
 
-		load->mean = own->use.flux[way].payload / evidence->line_rate;
-		add_peak(load, &own->use.peaks[way], evidence->line_rate,
-			 pcie_flux__fills_line(&own->use.flux[way], evidence->line_rate));
+		load->mean = use->flux[way].payload / evidence->line_rate;
+		add_peak(load, &use->peaks[way], evidence->line_rate,
+			 pcie_flux__fills_line(&use->flux[way], evidence->line_rate));
 	}
 }
 
@@ -222,11 +227,11 @@ static void gather_errors(struct pcie_evidence *evidence, const struct pcie_moni
 	const struct pcie_history *history = &monitor->history[dev->index];
 
 	reporter->dev = dev;
-	evidence->knows_errors |= history->knows_errors;
-	for (int i = 0; i < PCIE_NR_ERROR_COUNTS; i++) {
-		reporter->before[i] = history->earlier_errors[i];
-		reporter->during[i] = history->errors_of_run[i];
-		evidence->errors[i] += history->errors_of_run[i];
+	if (history->errors) {
+		evidence->knows_errors = true;
+		reporter->counts = *history->errors;
+		for (int i = 0; i < PCIE_NR_ERROR_COUNTS; i++)
+			evidence->errors[i] += history->errors->during[i];
 	}
 
 	if (history->has_error_bits) {
@@ -269,7 +274,7 @@ void pcie_monitor__begin_evidence(struct pcie_monitor *monitor, const struct pci
 	for (; dev; dev = dev->parent) {
 		struct pcie_history *history = &monitor->history[dev->index];
 
-		if (!history->knows_errors && !history->has_error_bits && dev->root->is_bridge &&
+		if (!history->errors && !history->has_error_bits && dev->root->is_bridge &&
 		    !pcie_dev__is_asleep(dev)) {
 			history->error_bits = pcie_dev__error_bits(dev);
 			history->has_error_bits = true;
@@ -294,6 +299,7 @@ void pcie_evidence__gather(struct pcie_evidence *evidence, struct pcie_monitor *
 	};
 	gather_traffic(evidence, monitor);
 	gather_links(evidence, monitor);
+	gather_line(evidence, counter_of(monitor, dev)->use);
 	for (; dev && evidence->nr_reporters < PCIE_MAX_DEPTH; dev = dev->parent)
 		gather_errors(evidence, monitor, dev);
 	if (evidence->has_nodes && evidence->node >= 0)

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include "../machine/locality.h"
+#include "errors.h"
 #include "load.h"
 
 struct pcie_monitor;
@@ -31,21 +32,19 @@ struct pcie_load {
 /* A link between the device and its root port whose figures are real. */
 struct pcie_hop {
 	const struct pcie_link *link;
-	/* What it does under load, the most that both ends can do, and the lower end alone. */
-	struct pcie_rate rate, best, max;
-	/* The bytes a second that the devices below could use. */
-	double demand;
+	struct pcie_link_facts facts;
+	/* What it does under load. */
+	struct pcie_rate rate;
 	bool is_busy;
 	/* The traffic of some functions below it was not counted. */
 	bool lacks_some;
-	struct pcie_settings port_settings, dev_settings;
 	struct pcie_load loads[PCIE_NR_DIRECTIONS];
 };
 
 /* The errors of the device, or of a bridge above it. */
 struct pcie_reporter {
 	const struct pcie_dev *dev;
-	u64 during[PCIE_NR_ERROR_COUNTS], before[PCIE_NR_ERROR_COUNTS];
+	struct pcie_error_counts counts;
 	/* Where the kernel does not count: the status bits that were set in the run, and before. */
 	struct pcie_error_bits new_bits, old_bits;
 };

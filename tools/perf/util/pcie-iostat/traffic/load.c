@@ -2,7 +2,9 @@
 /* The capacity, load and peaks of links. Every view takes them from here, so no two disagree. */
 #include "load.h"
 
+#include <errno.h>
 #include <linux/time64.h>
+#include <linux/zalloc.h>
 #include <math.h>
 #include <string.h>
 
@@ -20,7 +22,27 @@
 struct pcie_link_use *pcie_monitor__link_use(const struct pcie_monitor *monitor,
 					     const struct pcie_link *link)
 {
-	return &monitor->history[link->port->index].below;
+	return monitor->history[link->port->index].below;
+}
+
+/* After each scan: makes room for what the views have asked to know about links and rows. */
+int pcie_monitor__prepare_loads(struct pcie_monitor *monitor)
+{
+	const struct pcie_request *request = &monitor->request;
+
+	pcie_machine__for_each_dev(monitor->machine, dev) {
+		struct pcie_history *history = &monitor->history[dev->index];
+		bool needs_link = dev->is_bridge && (request->links || request->samples);
+		bool needs_row = history->row && request->samples;
+
+		if (needs_link && !history->below)
+			history->below = zalloc(sizeof(*history->below));
+		if (needs_row && !history->use)
+			history->use = zalloc(sizeof(*history->use));
+		if ((needs_link && !history->below) || (needs_row && !history->use))
+			return -ENOMEM;
+	}
+	return 0;
 }
 
 /* Whether its speed and width are real. They are not if it has carried more than they allow. */
@@ -163,14 +185,15 @@ static void read_limits(struct pcie_row_use *use, const struct pcie_dev *dev)
 	use->knows_limits = true;
 }
 
-static void find_flux(struct pcie_monitor *monitor, const struct pcie_row *row, enum pcie_span span)
+static void find_flux(struct pcie_monitor *monitor, const struct pcie_row *row, enum pcie_span span,
+		      struct pcie_row_use *use)
 {
-	struct pcie_row_use *use = &monitor->history[row->dev->index].use;
+	struct pcie_pace *paces = monitor->history[row->dev->index].paces;
 	const struct pcie_row *port = monitor->history[row->dev->root->index].row;
 	double rates[PCIE_NR_FLOWS], sizes[PCIE_NR_INBOUND_FLOWS];
 	const double *bytes = row->tallies[PCIE_TOTAL].kernel;
 
-	get_rates(monitor, row, span, span == PCIE_TOTAL ? NULL : use->paces, rates);
+	get_rates(monitor, row, span, span == PCIE_TOTAL ? NULL : paces, rates);
 	for (int flow = 0; flow < PCIE_NR_INBOUND_FLOWS; flow++) {
 		sizes[flow] = pcie_row__mean_packet(port, flow);
 		if (monitor->request.samples && !use->knows_limits &&
@@ -215,14 +238,15 @@ static void add_up(struct pcie_monitor *monitor, enum pcie_span span)
 
 	pcie_monitor__for_each_row(monitor, row) {
 		const struct pcie_link *link = row->dev ? pcie_dev__lowest_link(row->dev) : NULL;
+		struct pcie_row_use unsampled = {}, *use;
 
 		if (!row->dev || (!link && !monitor->request.samples))
 			continue;
 
-		find_flux(monitor, row, span);
+		use = monitor->history[row->dev->index].use ?: &unsampled;
+		find_flux(monitor, row, span, use);
 		for (; link; link = link->above)
-			add_to_link(pcie_monitor__link_use(monitor, link), row->dev,
-				    monitor->history[row->dev->index].use.flux);
+			add_to_link(pcie_monitor__link_use(monitor, link), row->dev, use->flux);
 	}
 }
 
@@ -291,7 +315,7 @@ static void vote_for_rate(const struct pcie_link *link, struct pcie_link_use *us
 static void sample_row(const struct pcie_monitor *monitor, const struct pcie_dev *dev, int way,
 		       double seconds)
 {
-	struct pcie_row_use *use = &monitor->history[dev->index].use;
+	struct pcie_row_use *use = monitor->history[dev->index].use;
 	const struct pcie_flux *flux = &use->flux[way];
 	const struct pcie_link *link = dev->link;
 

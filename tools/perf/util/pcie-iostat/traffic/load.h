@@ -19,6 +19,14 @@ struct pcie_peak {
 	double seconds, seconds_full;
 };
 
+struct pcie_link_facts {
+	/* The most that both ends can do, and the lower end alone. */
+	struct pcie_rate best, max;
+	/* See pcie_link__demand(). */
+	double demand;
+	struct pcie_settings port_settings, dev_settings;
+};
+
 /* What a run knows about one link. */
 struct pcie_link_use {
 	/* The fastest that it has run at, and its rate at the reading before the last. */
@@ -36,19 +44,18 @@ struct pcie_link_use {
 	bool has_whole, has_some, lacks_some;
 	struct pcie_peak peaks[PCIE_NR_DIRECTIONS];
 
-	/* pcie_link__demand(), and the monitor's time when that was read. */
-	double demand;
-	u64 demand_read_at;
+	/* What the functions below it share, and the monitor's time when that was read. */
+	struct pcie_link_facts facts;
+	u64 facts_read_at;
 };
 
-/* What a run knows about the traffic of one row, beyond its figures. */
+/* What the samples of a run have shown of one row, beyond its figures. */
 struct pcie_row_use {
 	/* Those of its first device, which are read once it is busy. */
 	bool knows_limits;
 	struct pcie_sizes limits;
 	double line_rate;
 
-	struct pcie_pace paces[PCIE_NR_DIRECTIONS];
 	struct pcie_peak peaks[PCIE_NR_DIRECTIONS];
 	/* Its load on each link up from it, times the seconds for which that link was full. */
 	float while_full[PCIE_MAX_SHARED_LINKS][PCIE_NR_DIRECTIONS];
@@ -56,6 +63,7 @@ struct pcie_row_use {
 	struct pcie_flux flux[PCIE_NR_DIRECTIONS];
 };
 
+int pcie_monitor__prepare_loads(struct pcie_monitor *monitor);
 void pcie_monitor__read_links(struct pcie_monitor *monitor);
 void pcie_monitor__add_loads(struct pcie_monitor *monitor, enum pcie_span span);
 struct pcie_link_use *pcie_monitor__link_use(const struct pcie_monitor *monitor,

@@ -345,6 +345,13 @@ void pcie_monitor__end(struct pcie_monitor *monitor)
 	}
 }
 
+void pcie_history__exit(struct pcie_history *history)
+{
+	free(history->errors);
+	free(history->below);
+	free(history->use);
+}
+
 void pcie_monitor__exit(struct pcie_monitor *monitor)
 {
 	struct pcie_row *row, *next;
@@ -352,6 +359,8 @@ void pcie_monitor__exit(struct pcie_monitor *monitor)
 	list_for_each_entry_safe(row, next, &monitor->rows, node)
 		pcie_row__delete(row);
 	pcie_pmus__exit(&monitor->pmus);
+	for (int i = 0; monitor->history && i < monitor->machine->nr_devs; i++)
+		pcie_history__exit(&monitor->history[i]);
 	pcie_machine__delete(monitor->machine);
 	free(monitor->history);
 	close(monitor->uevents);

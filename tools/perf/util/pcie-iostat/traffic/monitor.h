@@ -10,6 +10,7 @@
 #include "../machine/link.h"
 #include "../machine/locality.h"
 #include "../source/pmu.h"
+#include "errors.h"
 #include "load.h"
 #include "row.h"
 
@@ -49,17 +50,18 @@ struct pcie_history {
 	/* It is at, above or below a row's address. */
 	bool is_watched;
 
-	/* The kernel's counts of errors, and their rises in the last reading and in all. */
-	bool knows_errors, lacks_errors;
-	u64 errors[PCIE_NR_ERROR_COUNTS], earlier_errors[PCIE_NR_ERROR_COUNTS];
-	u64 new_errors[PCIE_NR_ERROR_COUNTS], errors_of_run[PCIE_NR_ERROR_COUNTS];
-	/* Its status bits before the run, if it has no counts. */
+	/* The kernel does not count its errors. */
+	bool lacks_errors;
+	/* Its status bits before the run, if it lacks those counts. */
 	bool has_error_bits;
 	struct pcie_error_bits error_bits;
+	struct pcie_pace paces[PCIE_NR_DIRECTIONS];
 
-	/* Of the link below it, and of its row. */
-	struct pcie_link_use below;
-	struct pcie_row_use use;
+	/* A machine can have thousands of functions, so each of these is NULL unless needed. */
+	struct pcie_error_counts *errors;
+	/* Of the link below it, and of the samples of its row. */
+	struct pcie_link_use *below;
+	struct pcie_row_use *use;
 	/* Its interrupts before the run. */
 	struct pcie_locality interrupts;
 };
@@ -107,6 +109,7 @@ u64 pcie_monitor__now(const struct pcie_monitor *monitor);
 bool pcie_monitor__pmu_is_up(const struct pcie_monitor *monitor, const struct pcie_row *row);
 
 /* For scan.c. */
+void pcie_history__exit(struct pcie_history *history);
 void pcie_monitor__read_row(struct pcie_monitor *monitor, struct pcie_row *row);
 void pcie_monitor__close_events(struct pcie_monitor *monitor, struct pcie_row *row);
 

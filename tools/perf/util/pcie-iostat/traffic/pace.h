@@ -7,9 +7,9 @@
 /* What the earlier samples of one counter tell about its next. */
 struct pcie_pace {
 	/* The rates of the last sample and of the one before it. */
-	double last, before;
+	float last, before;
 	/* The seconds since the counter last moved. */
-	double silence;
+	float silence;
 	bool has_moved;
 	/* It last moved after a silence, and @last is the mean since it moved before that. */
 	bool has_stepped;

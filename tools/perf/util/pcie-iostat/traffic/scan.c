@@ -28,6 +28,8 @@ static int inherit_history(struct pcie_monitor *monitor, struct pcie_machine *ma
 
 		if (dev)
 			history[dev->index] = monitor->history[i];
+		else
+			pcie_history__exit(&monitor->history[i]);
 	}
 	free(monitor->history);
 	monitor->history = history;
@@ -174,7 +176,7 @@ static int fit_rows(struct pcie_monitor *monitor, struct pcie_refusal *refusal)
 	pcie_monitor__for_each_row(monitor, row)
 		err = err ?: follow(monitor, row, choices);
 	free(choices);
-	return err;
+	return err ?: pcie_monitor__prepare_loads(monitor);
 }
 
 /* Returns -1, after a message, if the run cannot go on. @refusal is NULL once it has begun. */

@@ -22,8 +22,8 @@ static void print_link(struct record *record, const struct pcie_evidence *eviden
 
 	record__number(record, "speed_gt_s", 1, own->rate.speed ?: NAN);
 	record__number(record, "width", 0, own->rate.width ?: NAN);
-	record__number(record, "device_max_speed_gt_s", 1, own->max.speed ?: NAN);
-	record__number(record, "device_max_width", 0, own->max.width ?: NAN);
+	record__number(record, "device_max_speed_gt_s", 1, own->facts.max.speed ?: NAN);
+	record__number(record, "device_max_width", 0, own->facts.max.width ?: NAN);
 	record__number(record, "link_mib_s", 3, evidence->capacity / MIB);
 	record__number(record, "load_to_host_percent", 2, 100 * mean_load(evidence, PCIE_TO_HOST));
 	record__number(record, "load_to_device_percent", 2,

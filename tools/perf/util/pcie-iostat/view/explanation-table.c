@@ -15,19 +15,20 @@
 #include "explanation.h"
 #include "util/string2.h"
 
-#define MAX_NAME_WIDTH	20
-
 enum { ADDRESS, NAME, LINK, PEAK, FINDING, MODEL, NR_COLUMNS };
 
-struct overview_line {
-	char cells[NR_COLUMNS][128];
-};
+#define MAX_NAME_WIDTH	20
+#define CELL_SIZE	128
+/* A remark that holds for more devices gives only their number. */
+#define MAX_NAMED	8
 
 struct overview_remark {
 	enum pcie_finding_kind kind;
 	/* Sets of names. */
 	char *ids, *devices;
 	char *text;
+	const struct pcie_dev *last;
+	int nr_devices;
 };
 
 /* pci.ids has a vendor's short name in brackets. Otherwise its first word or two will do. */
@@ -50,26 +51,29 @@ static void name_model(char *text, size_t size, const struct pcie_model *model)
 	pcie_text__escape(text, size, name);
 }
 
-static void fill_line(struct overview_line *line, const struct pcie_explanation *explanation)
+/* A line is kept as its cells, one string after another. */
+static void add_line(struct pcie_overview *overview, const struct pcie_explanation *explanation)
 {
 	const struct pcie_finding *worst = pcie_findings__next(&explanation->findings, PCIE_FINDING,
 							       NULL);
 	const struct pcie_evidence *evidence = &explanation->evidence;
 	double peak = pcie_evidence__peak(evidence, /*if_split=*/false);
-	const size_t size = sizeof(*line->cells);
+	char cells[NR_COLUMNS][CELL_SIZE] = { [LINK] = "-", [PEAK] = "-" };
 
-	*line = (struct overview_line){ .cells = { [LINK] = "-", [PEAK] = "-" } };
-	scnprintf(line->cells[ADDRESS], size, "%s", evidence->dev->name);
-	pcie_names__abridge(evidence->dev->names, line->cells[NAME], size);
+	scnprintf(cells[ADDRESS], CELL_SIZE, "%s", evidence->dev->name);
+	pcie_names__abridge(evidence->dev->names, cells[NAME], CELL_SIZE);
 	if (evidence->nr_hops)
-		scnprintf(line->cells[LINK], size, "%g GT/s x%d", evidence->hops->rate.speed,
+		scnprintf(cells[LINK], CELL_SIZE, "%g GT/s x%d", evidence->hops->rate.speed,
 			  evidence->hops->rate.width);
 	else if (evidence->has_nominal_link)
-		scnprintf(line->cells[LINK], size, "nominal");
+		scnprintf(cells[LINK], CELL_SIZE, "nominal");
 	if (!isnan(peak))
-		scnprintf(line->cells[PEAK], size, "%.0f%%", 100 * peak);
-	scnprintf(line->cells[FINDING], size, "%s", worst ? worst->id : "-");
-	name_model(line->cells[MODEL], size, &explanation->model);
+		scnprintf(cells[PEAK], CELL_SIZE, "%.0f%%", 100 * peak);
+	scnprintf(cells[FINDING], CELL_SIZE, "%s", worst ? worst->id : "-");
+	name_model(cells[MODEL], CELL_SIZE, &explanation->model);
+
+	for (int i = 0; i < NR_COLUMNS; i++)
+		strbuf_add(&overview->lines, cells[i], strlen(cells[i]) + 1);
 }
 
 static void add_remark(struct pcie_overview *overview, const struct pcie_finding *finding,
@@ -91,14 +95,15 @@ static void add_remark(struct pcie_overview *overview, const struct pcie_finding
 		overview->nr_remarks++;
 	}
 	pcie_names__add(&remark[i].ids, finding->id);
-	pcie_names__add(&remark[i].devices, dev->names ?: dev->name);
+	if (remark[i].last != dev && remark[i].nr_devices++ < MAX_NAMED)
+		pcie_names__add(&remark[i].devices, dev->names ?: dev->name);
+	remark[i].last = dev;
 }
 
 void pcie_overview__add(struct pcie_overview *overview, const struct pcie_explanation *explanation)
 {
 	const struct pcie_findings *findings = &explanation->findings;
 	const struct pcie_evidence *evidence = &explanation->evidence;
-	struct overview_line *lines;
 
 	/* A card can have hundreds, and its physical function has the same link. */
 	if (evidence->is_virtual_function && !(evidence->bytes >= pcie_thresholds.busy_bytes)) {
@@ -106,57 +111,59 @@ void pcie_overview__add(struct pcie_overview *overview, const struct pcie_explan
 		return;
 	}
 
-	lines = reallocarray(overview->lines, overview->nr_lines + 1, sizeof(*lines));
-	if (!lines)
-		return;
-
-	overview->lines = lines;
-	fill_line(&lines[overview->nr_lines++], explanation);
+	add_line(overview, explanation);
 	for (int i = 0; i < findings->nr; i++) {
 		if (findings->list[i].kind != PCIE_FINDING)
 			add_remark(overview, &findings->list[i], evidence->dev);
 	}
 }
 
-/* The last column gets the rest of the line, and no spaces at its end. */
-static void print_line(const struct overview_line *line, const int *widths, int room, FILE *out)
+static const char *next_cell(const char *cell)
 {
-	const char *model = line->cells[MODEL];
+	return cell + strlen(cell) + 1;
+}
+
+/* Returns the next line. The last column gets the rest of the @room, and no spaces at its end. */
+static const char *print_line(const char *cell, const int *widths, int room, FILE *out)
+{
 	int len = 0;
 
-	for (int i = 0; i < FINDING; i++) {
-		pcie_text__print_column(out, line->cells[i], widths[i]);
+	for (int i = 0; i < MODEL; i++, cell = next_cell(cell)) {
+		pcie_text__print_column(out, cell, widths[i]);
 		fputs("  ", out);
 		room -= widths[i] + 2;
 	}
-	for (room -= widths[FINDING] + 2; room > 0 && model[len]; room--)
-		len += pcie_text__printable_length(model + len);
-	while (len && model[len - 1] == ' ')
+	for (room = max(room, 1); room && cell[len]; room--)
+		len += pcie_text__printable_length(cell + len);
+	while (len && cell[len - 1] == ' ')
 		len--;
-	fprintf(out, "%-*s%.*s\n", len ? widths[FINDING] + 2 : 0, line->cells[FINDING], len, model);
+	fprintf(out, "%.*s\n", len, cell);
+	return next_cell(cell);
+}
+
+static void widen(int *widths, const char *cell, const char *end)
+{
+	for (int i = 0; cell < end; i = (i + 1) % NR_COLUMNS, cell = next_cell(cell))
+		widths[i] = max_t(int, widths[i], strlen(cell));
 }
 
 void pcie_overview__print_table(const struct pcie_overview *overview, FILE *out)
 {
-	static const struct overview_line heading = {
-		{ "address", "device", "link", "peak", "finding", "model" }
-	};
+	static const char heading[] = "address\0device\0link\0peak\0finding\0model";
+	const char *line = overview->lines.buf, *end = line + overview->lines.len;
+	int widths[NR_COLUMNS] = {}, room;
 	struct winsize terminal = {};
-	int widths[MODEL], room;
 
 	ioctl(STDERR_FILENO, TIOCGWINSZ, &terminal);
 	room = max(terminal.ws_col - 1, PCIE_LINE_WIDTH);
-	for (int i = 0; i < MODEL; i++) {
-		widths[i] = strlen(heading.cells[i]);
-		for (int line = 0; line < overview->nr_lines; line++)
-			widths[i] = max_t(int, widths[i], strlen(overview->lines[line].cells[i]));
-	}
+	widen(widths, heading, heading + sizeof(heading));
+	widen(widths, line, end);
 	widths[NAME] = min(widths[NAME], MAX_NAME_WIDTH);
 
 	fputc('\n', out);
-	print_line(&heading, widths, room, out);
-	for (int line = 0; line < overview->nr_lines; line++)
-		print_line(&overview->lines[line], widths, room, out);
+	print_line(heading, widths, room, out);
+	while (line < end)
+		line = print_line(line, widths, room, out);
 	if (overview->nr_left_out)
 		fprintf(out, "Virtual functions with no traffic to show: %d\n",
 			overview->nr_left_out);
@@ -177,8 +184,11 @@ static void print_kind(const struct pcie_overview *overview, enum pcie_finding_k
 		ids = strreplace_chars(' ', remark->ids, ", ");
 		fputs(heading, out);
 		heading = "";
-		pcie_print_wrapped(out, "  -", 4, "%s (%s): %s%s", ids ?: remark->ids,
-				   pcie_names__abridge(remark->devices, devices, sizeof(devices)),
+		if (remark->nr_devices > MAX_NAMED)
+			scnprintf(devices, sizeof(devices), "%d devices", remark->nr_devices);
+		else
+			pcie_text__escape(devices, sizeof(devices), remark->devices ?: "");
+		pcie_print_wrapped(out, "  -", 4, "%s (%s): %s%s", ids ?: remark->ids, devices,
 				   remark->text, kind == PCIE_NOTE ? "." : "");
 		free(ids);
 	}
@@ -198,5 +208,5 @@ void pcie_overview__exit(struct pcie_overview *overview)
 		free(overview->remarks[i].text);
 	}
 	free(overview->remarks);
-	free(overview->lines);
+	strbuf_release(&overview->lines);
 }

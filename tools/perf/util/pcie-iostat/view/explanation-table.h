@@ -4,12 +4,13 @@
 
 #include <stdio.h>
 
+#include "util/strbuf.h"
+
 struct pcie_explanation;
 
 /* The whole machine at a glance. It starts as all zeros. */
 struct pcie_overview {
-	struct overview_line *lines;
-	int nr_lines;
+	struct strbuf lines;
 	/* The notes, and what was not checked, each with the devices that it holds for. */
 	struct overview_remark *remarks;
 	int nr_remarks;

@@ -92,9 +92,9 @@ static void print_link(FILE *out, const struct pcie_evidence *evidence)
 
 	if (own->rate.width)
 		strbuf_addf(&list, "%g GT/s x%d", own->rate.speed, own->rate.width);
-	if (own->max.width)
-		strbuf_addf(&list, ", the device can do %g GT/s x%d", own->max.speed,
-			    own->max.width);
+	if (own->facts.max.width)
+		strbuf_addf(&list, ", the device can do %g GT/s x%d", own->facts.max.speed,
+			    own->facts.max.width);
 	add(&list, "", 0, evidence->capacity / MIB, " MiB/s each way");
 	print_fact(out, "  Link", &list, false);
 	print_load(out, evidence, /*is_peak=*/false);

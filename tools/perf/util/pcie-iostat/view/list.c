@@ -138,7 +138,9 @@ static void print_line(const struct pcie_listing *listing, struct widths widths,
 		pcie_dev__identify(listing->machine, dev, &line.identity);
 	}
 	if (link) {
-		pcie_link__read(link);
+		/* The functions of a card share its link. */
+		if (!link->rate.width)
+			pcie_link__read(link);
 		line.rate = link->rate;
 		line.best = pcie_link__best_rate(link);
 		line.is_degraded = pcie_link__is_real(link, !list_empty(&listing->pmus->list)) &&

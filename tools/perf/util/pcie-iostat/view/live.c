@@ -95,7 +95,8 @@ static void draw_direction(const struct layout *layout, const struct shown *show
 	printf(" [");
 	for (int i = 0; i < width; i++)
 		putchar(shown->shares[direction] * width >= i + 0.5 ? '#' : ' ');
-	scnprintf(figure, sizeof(figure), "%s%.*f", shown->status == PCIE_EXACT ? "" : "~",
+	scnprintf(figure, sizeof(figure), "%s%.*f",
+		  shown->status == PCIE_EXACT || shown->status == PCIE_INDIRECT ? "" : "~",
 		  rate < 1e4 * MIB, rate / MIB);
 	printf("] %7s %7.*f", figure, peak < 1e4 * MIB, peak / MIB);
 }
