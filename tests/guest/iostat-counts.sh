@@ -81,7 +81,7 @@ ends_are_counted() {
 }
 check "traffic at the very end is in the last interval" ends_are_counted
 
-# Rates. Each link here is 2.5 GT/s x1, which carries 250 MB/s.
+# Rates. Each link here is 2.5 GT/s x1, which carries 250 MB/s. One that carries more is nominal.
 # rate_fits FIELD UNIT AMOUNT: to within 1%, and the field's rounding to two decimals or more.
 rate_fits() {
 	# shellcheck disable=SC2046 # the two bounds
@@ -90,8 +90,8 @@ rate_fits() {
 }
 
 measure "pmu-inject $PMU0 send rx-mwr $FIRST 250 100000; pmu-inject $PMU0 send rx-cpl $FIRST 250 50000
-	pmu-inject $PMU0 send tx-cpl $FIRST 250 20000; pmu-inject $PMU0 send tx-mwr $FIRST 250 10000" \
-	nvme0n1 --rate
+	pmu-inject $PMU0 send tx-cpl $FIRST 250 20000; pmu-inject $PMU0 send tx-mwr $FIRST 250 10000
+	sleep 1" nvme0n1 --rate
 check "the link's capacity" equal "$(field $FIRST link_mib_s)" 238.419
 check "the rate times the time is the megabytes sent" rate_fits inbound_write_mib_s 1048.576 100000
 check "the share of the link to the host" rate_fits to_host_percent 2500 150000

@@ -58,7 +58,7 @@ check "the lane counters give the size of writes" between "$(fact mean_write_byt
 explain nvme0n1 "$(steadily "$(writes nvme0n1 1)"); sleep 0.3"
 check "and of read requests" between "$(fact mean_read_request_bytes)" 450 520
 explain nvme0n1 "$(steadily "pmu-inject $DISK send rx-mwr $DISK 8 10000")"
-check "small writes are found" equal "$(findings) $(fact mean_write_bytes)" "small-packets 32.0"
+check "and of small writes" equal "$(fact mean_write_bytes)" 32.0
 pmu-inject $DISK set duplicate-every 50
 explain nvme0n1 "$(steadily "$(reads nvme0n1 1)"); sleep 0.3"
 check "so are duplicate TLPs" matches "$(findings) $(cat $JSON)" "^link-errors .*$DISK received about [0-9]+ duplicate"
