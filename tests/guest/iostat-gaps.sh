@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
 # shellcheck disable=SC2086 # lists, and constants with no space
+# Usage: iostat-gaps.sh [stays-frozen]
 # On the machine "crowded", whose PMU has no function reset: nothing is lost in silence while the
 # PMU cannot count.
 # shellcheck source=tests/guest/iostat-lib.sh
@@ -14,24 +15,22 @@ owner="/sys/devices/system/cpu/cpu\$(cat /sys/bus/event_source/devices/hisi_pcie
 # six_moves COMMAND: it runs each time that the PMU's CPU is offline.
 six_moves() { echo "for _ in 1 2 3 4 5 6; do cpu=$owner; echo 0 >\$cpu; $1; echo 1 >\$cpu; done"; }
 
-# covers_the_run ADDRESS: its seconds are the whole run's, and any gap is in counted_percent.
-covers_the_run() {
-	fields $1 time seconds counted_percent status | awk -F, '{ print
-		exit !($2 > 0.99 * $1 && $2 < 1.01 * $1 && ($3 == 100) == ($4 == "exact")) }'
-}
+notes_time="cut -d' ' -f1 /proc/uptime >>/tmp/times"
 
 # Only the PMU sees the injector's packets, so nothing can make up for them.
-measure "$(six_moves "pmu-inject $PMU send rx-mwr $SECOND 32 $((4 * MIB / 128)); $(reads nvme0n1 4)")" \
-	nvme0n1,nvme1n1 -I 100000 --no-csv-summary
+measure "$notes_time; $(six_moves "pmu-inject $PMU send rx-mwr $SECOND 32 $((4 * MIB / 128)); $(reads nvme0n1 4)")
+	$notes_time" nvme0n1,nvme1n1 -I 1000000
 check "no read is lost when the PMU's CPU goes offline six times" near "$(fields $FIRST inbound_write_bytes)" $((24 * MIB)) 2
 check "nor is traffic that only the PMU sees" between "$(fields $SECOND inbound_write_bytes)" $((24 * MIB)) $((48 * MIB))
-check "the figures stand for the whole run" covers_the_run $FIRST
+check "the figures stand for the whole run" \
+	between "$(fields $FIRST seconds)" "$(xargs </tmp/times | awk '{ print $2 - $1 - 0.01 }')" "$(fields $FIRST time)"
+check "and the gaps show" matches "$(fields $FIRST counted_percent status)" '^[0-9]{2}\.[0-9]+,(interrupted|estimate)$'
 
 must perf iostat nvme0n1 -I 5000 --prometheus $PROM -- \
-	sh -c "$(reads nvme0n1 32); $unbind; $(reads nvme0n1 32); $bind"
+	sh -c "$(reads nvme0n1 32); $unbind; $(reads nvme0n1 32); $bind" >/dev/null
 check "the collector loses nothing to an unbind within one interval" \
 	near "$(collected $PROM $FIRST)" $((64 * MIB)) 1
-measure "$(reads nvme0n1 8); $unbind; $(reads nvme0n1 8)" nvme0n1
+measure "$(reads nvme0n1 8); $unbind; $(reads nvme0n1 8)" nvme0n1 >/dev/null
 check "a run that ends with no PMU has the kernel's figures" \
 	equal "$(fields $FIRST inbound_write_bytes status source)" $((16 * MIB)),indirect,kernel
 measure "$(reads nvme0n1 8); $bind; $(after_an_interval); $(after_an_interval); $(reads nvme0n1 8)" \
@@ -49,8 +48,12 @@ rm $PROM
 perf iostat nvme0n1 -I 50 --prometheus $PROM &
 check "a sound PMU is up" eventually is_up 1
 pmu-inject $PMU fatal-error
-check "it is down after a fatal error that nothing can recover from" eventually is_up 0
+# Newer kernels tell the driver that the recovery has failed, and it then resumes by itself.
+up=$([ "${1-}" = stays-frozen ] && echo 0 || echo 1)
+sleep 1
+check "after a fatal error that no reset can cure, it is up only if it counts" eventually is_up $up
 must $(reads nvme0n1 8)
-check "and the kernel counts in its place" eventually has_read 8
+check "and no byte is lost" eventually has_read 8
+check "by the source that does count" matches "$(cat $PROM)" "source=.$([ $up = 1 ] && echo pmu || echo kernel)"
 kill $!
 finish
