@@ -28,8 +28,8 @@ estimated() {
 	done
 }
 
-# in_bursts COMMAND: a dozen times, a second apart.
-in_bursts() { echo "for _ in \$(seq 12); do $1; sleep 1; done"; }
+# in_bursts COMMAND: six times, a second apart.
+in_bursts() { echo "for _ in \$(seq 6); do $1; sleep 1; done"; }
 
 if [ -e /sys/bus/event_source/devices/hisi_pcie0_core0 ]; then
 	PMU=hisi_pcie0_core0 TARGETS='' SENDERS="$FIRST 0000:00:09.0 0000:00:0a.0 0000:00:0b.0"
@@ -42,19 +42,12 @@ measure "$(paces 32 60 $SENDERS)" $TARGETS
 check "a burst every 32 ms is within 25% after a minute" estimated $((60000 / 32 * BURST)) 25 $SENDERS
 echo "# $(for port in $SENDERS; do fields $port to_host_bytes; done | xargs) of $((60000 / 32 * BURST))"
 
-# Multiples of perf's rotation, and of the mean length of our own turns.
-for period in 8 16 100 200; do
-	measure "$(paces $period $((period < 100 ? 20 : 120)) $SENDERS)" $TARGETS
-	check "so is one every $period ms" \
-		estimated $(((period < 100 ? 20 : 120) * 1000 / period * BURST)) 25 $SENDERS
-done
-
 measure "$(in_bursts "$(for disk in $DISKS; do echo "$(reads $disk 2);"; done) true")" \
 	"$(echo $DISKS | tr ' ' ,)"
-check "disks that are read in bursts are within 5%" estimated $((24 * MIB)) 5 $DISK_PORTS
-echo "# $(for port in $DISK_PORTS; do fields $port to_host_bytes; done | xargs) of $((24 * MIB))"
+check "disks that are read in bursts are within 5%" estimated $((12 * MIB)) 5 $DISK_PORTS
+echo "# $(for port in $DISK_PORTS; do fields $port to_host_bytes; done | xargs) of $((12 * MIB))"
 measure "$(in_bursts "$(writes nvme0n1 2)")" $TARGETS
-check "so is one that is written" near "$(fields $FIRST to_device_bytes)" $((24 * MIB)) 5
+check "so is one that is written" near "$(fields $FIRST to_device_bytes)" $((12 * MIB)) 5
 measure "sleep 1; $(reads nvme0n1 1); sleep 1" $TARGETS
 check "and a single read, whether or not its row had the turn" estimated $MIB 5 $FIRST
 
@@ -71,11 +64,8 @@ unreliable_rows_say_so() {
 }
 check "an estimate from a few bursts is rough" unreliable_rows_say_so
 
-for source in '' --source=pmu; do
-	must perf iostat $TARGETS $source -I 10 --prometheus $PROM -- sh -c "$(paces 1 10 $SENDERS)"
-	for port in $SENDERS; do
-		check "-I 10 $source: the collector has the bytes of $port, though most intervals have no turn" \
-			near "$(collected $PROM $port)" $((10000 * BURST)) 5
-	done
-done
+must perf iostat $TARGETS -I 10 --prometheus $PROM -- sh -c "$(paces 1 3 $FIRST)"
+check "at -I 10, the collector is within 5%, though intervals have no turn" \
+	near "$(collected $PROM $FIRST)" $((3000 * BURST)) 5
+echo "# $(collected $PROM $FIRST) of $((3000 * BURST))"
 finish

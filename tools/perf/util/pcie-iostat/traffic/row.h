@@ -92,9 +92,6 @@ struct pcie_row {
 	u64 errors[PCIE_NR_SEVERITIES];
 };
 
-#define pcie_row__for_each_tally(row, tally) \
-	for (struct pcie_tally *tally = (row)->tallies; tally < (row)->tallies + PCIE_NR_SPANS; tally++)
-
 struct pcie_row *pcie_row__new(const struct pcie_dev *dev);
 void pcie_row__delete(struct pcie_row *row);
 int pcie_row__set_dev(struct pcie_row *row, const struct pcie_dev *dev);
