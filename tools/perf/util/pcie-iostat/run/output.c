@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <internal/lib.h>
 #include <linux/kernel.h>
+#include <linux/sizes.h>
 #include <linux/string.h>
 #include <signal.h>
 #include <stdio_ext.h>
@@ -19,6 +20,9 @@
 #include "../view/options.h"
 #include "signals.h"
 #include "util/debug.h"
+
+/* A report is written at once, unless it has so many rows that it would waste memory. */
+#define MAX_UNWRITTEN	SZ_64K
 
 static bool has_path(const struct pcie_options *options)
 {
@@ -49,44 +53,6 @@ static int open_path(struct pcie_output *output)
 				   O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
 }
 
-/* This empties a file, so call it when nothing else can be refused. */
-int pcie_output__open(struct pcie_output *output, const struct pcie_options *options,
-		      int default_fd)
-{
-	time_t now = time(NULL);
-
-	*output = (struct pcie_output){ .options = options, .fd = -1 };
-	output->body.file = open_memstream(&output->body.text, &output->body.size);
-	output->header.file = open_memstream(&output->header.text, &output->header.size);
-	if (!output->body.file || !output->header.file) {
-		pr_err("Not enough memory for perf iostat.\n");
-		return -1;
-	}
-	/* Taking the lock for each field would be much of the cost of a report. */
-	__fsetlocking(output->body.file, FSETLOCKING_BYCALLER);
-	if (quiet)
-		return 0;
-
-	if (has_path(options) ? open_path(output) :
-	    use_fd(output, options->output ? STDOUT_FILENO : options->output_fd ?: default_fd))
-		return -1;
-
-	if (options->interval_clear && !isatty(output->fd)) {
-		pr_err("--interval-clear needs a terminal to write to.\n");
-		return -1;
-	}
-	if (!has_path(options))
-		return 0;
-
-	if (output->is_regular_file && !options->append && ftruncate(output->fd, 0)) {
-		pr_err("Cannot empty '%s': %m\n", pcie_printable(options->output));
-		return -1;
-	}
-	if (!options->separator && !options->json)
-		fprintf(output->body.file, "# started on %s\n", ctime(&now));
-	return 0;
-}
-
 /* For a file that was renamed. Returns 1 if the output has no name to open again. */
 int pcie_output__reopen(struct pcie_output *output)
 {
@@ -103,7 +69,7 @@ struct record pcie_output__record(const struct pcie_output *output)
 	const char *separator = output->options->separator;
 
 	return (struct record){
-		.out = output->body.file,
+		.out = output->body,
 		.separator = separator,
 		.header = separator && !output->header.size ? output->header.file : NULL,
 	};
@@ -162,20 +128,89 @@ static int write_header(struct pcie_output *output)
 	return writen(output->fd, output->header.text, output->header.size) < 0;
 }
 
-/* Writes what was printed to the body, in one piece, or the workload could split a line. */
+/* Writes the first @len bytes that wait. They end a line, or the workload could split one. */
+static void write_lines(struct pcie_output *output, size_t len)
+{
+	struct strbuf *text = &output->unwritten;
+
+	if (!len)
+		return;
+
+	if (!output->error && output->fd >= 0 &&
+	    (fflush(output->header.file) || write_header(output) ||
+	     writen(output->fd, text->buf, len) < 0))
+		output->error = errno;
+
+	text->len -= len;
+	memmove(text->buf, text->buf + len, text->len);
+}
+
+static ssize_t add_to_report(void *cookie, const char *text, size_t len)
+{
+	struct pcie_output *output = cookie;
+	struct strbuf *all = &output->unwritten;
+	const char *end;
+
+	if (strbuf_add(all, text, len))
+		output->error = ENOMEM;
+
+	end = all->len > MAX_UNWRITTEN ? memrchr(all->buf, '\n', all->len) : NULL;
+	if (end)
+		write_lines(output, end + 1 - all->buf);
+	return len;
+}
+
+/* Writes the rest of the report that was printed to the body. */
 int pcie_output__write(struct pcie_output *output)
 {
-	struct pcie_buffer *body = &output->body;
-	int err = fflush(body->file) || fflush(output->header.file);
-
-	if (!err && output->fd >= 0 && body->size)
-		err = write_header(output) || writen(output->fd, body->text, body->size) < 0;
+	fflush(output->body);
+	write_lines(output, output->unwritten.len);
 
 	/* A reader that has seen enough is no error to speak of, unless SIGPIPE is ignored. */
-	if (err && !pcie_signals__pending(SIGPIPE))
+	if (output->error && !pcie_signals__pending(SIGPIPE)) {
+		errno = output->error;
 		pr_err("Cannot write the report: %m\n");
-	rewind(body->file);
-	return err ? -1 : 0;
+	}
+	return output->error ? -1 : 0;
+}
+
+/* This empties a file, so call it when nothing else can be refused. */
+int pcie_output__open(struct pcie_output *output, const struct pcie_options *options,
+		      int default_fd)
+{
+	static const cookie_io_functions_t body_functions = { .write = add_to_report };
+	time_t now = time(NULL);
+
+	*output = (struct pcie_output){ .options = options, .fd = -1 };
+	output->body = fopencookie(output, "w", body_functions);
+	output->header.file = open_memstream(&output->header.text, &output->header.size);
+	if (!output->body || !output->header.file) {
+		pr_err("Not enough memory for perf iostat.\n");
+		return -1;
+	}
+	/* Taking the lock for each field would be much of the cost of a report. */
+	__fsetlocking(output->body, FSETLOCKING_BYCALLER);
+	if (quiet)
+		return 0;
+
+	if (has_path(options) ? open_path(output) :
+	    use_fd(output, options->output ? STDOUT_FILENO : options->output_fd ?: default_fd))
+		return -1;
+
+	if (options->interval_clear && !isatty(output->fd)) {
+		pr_err("--interval-clear needs a terminal to write to.\n");
+		return -1;
+	}
+	if (!has_path(options))
+		return 0;
+
+	if (output->is_regular_file && !options->append && ftruncate(output->fd, 0)) {
+		pr_err("Cannot empty '%s': %m\n", pcie_printable(options->output));
+		return -1;
+	}
+	if (!options->separator && !options->json)
+		fprintf(output->body, "# started on %s\n", ctime(&now));
+	return 0;
 }
 
 /* Tells the user something beside the report, unless it would end up among CSV or JSON records. */
@@ -189,17 +224,16 @@ void pcie_output__remark(const struct pcie_output *output, const char *text)
 		pr_warning("%s\n", text);
 }
 
-static void close_buffer(struct pcie_buffer *buffer)
-{
-	if (buffer->file)
-		fclose(buffer->file);
-	free(buffer->text);
-}
-
 void pcie_output__close(struct pcie_output *output)
 {
 	if (output->fd >= 0 && has_path(output->options))
 		close(output->fd);
-	close_buffer(&output->body);
-	close_buffer(&output->header);
+	output->fd = -1;
+
+	if (output->body)
+		fclose(output->body);
+	if (output->header.file)
+		fclose(output->header.file);
+	strbuf_release(&output->unwritten);
+	free(output->header.text);
 }

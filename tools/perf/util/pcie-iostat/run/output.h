@@ -6,24 +6,26 @@
 #include <stdio.h>
 
 #include "../view/record.h"
+#include "util/strbuf.h"
 
 struct pcie_options;
-
-struct pcie_buffer {
-	FILE *file;
-	char *text;
-	size_t size;
-};
 
 struct pcie_output {
 	const struct pcie_options *options;
 	/* -1 if nothing is to be written. */
 	int fd;
 	bool is_regular_file;
-	/* A report is printed here, and then written at once. */
-	struct pcie_buffer body;
+	/* A report is printed to @body, and waits in @unwritten. */
+	FILE *body;
+	struct strbuf unwritten;
+	/* The errno of a write that has failed, or 0. */
+	int error;
 	/* CSV's line of field names, and whether the rows that we write come under it. */
-	struct pcie_buffer header;
+	struct {
+		FILE *file;
+		char *text;
+		size_t size;
+	} header;
 	bool has_header;
 };
 

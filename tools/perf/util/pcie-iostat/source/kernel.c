@@ -76,7 +76,7 @@ static double advance(struct pcie_kernel_counter *counter, int direction, u64 va
 	if (value == last)
 		return 0;
 	if (value > last) {
-		/* Some NICs' drivers show less, or 0, while they reset, and then go on as before. */
+		/* Some NICs' drivers show less while they reset, and then go on as before. */
 		if (value >= *fell_from && counter->files != &disk_files)
 			last = max(last, *fell_from);
 		*fell_from = 0;

@@ -138,9 +138,10 @@ void record__names(struct record *record, const char *key, const char *names)
 
 void record__end(struct record *record)
 {
-	fputs(record->is_item ? "}" : record->separator ? "\n" : "}\n", record->out);
+	/* The header must be whole by the time that the first row is. */
 	if (record->header)
 		fputc('\n', record->header);
+	fputs(record->is_item ? "}" : record->separator ? "\n" : "}\n", record->out);
 	record->header = NULL;
 	record->nr_fields = 0;
 }
