@@ -77,7 +77,7 @@ int fake_sysfs__run(void (*populate)(void), int (*check)(void))
 {
 	int result;
 
-	strcpy(fake_sysfs, "/tmp/perf-pcie-iostat-XXXXXX");
+	scnprintf(fake_sysfs, sizeof(fake_sysfs), "/tmp/perf-pcie-iostat-XXXXXX");
 	TEST_ASSERT_VAL("no temporary directory", mkdtemp(fake_sysfs));
 
 	setup_failed = false;

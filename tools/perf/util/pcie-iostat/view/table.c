@@ -248,11 +248,10 @@ static const char *advice(const struct table *table, enum pcie_status status)
 {
 	const struct pcie_options *options = table->report->options;
 
-	if (status == PCIE_UNSUPPORTED && table->unable_pmu)
-		return "The PMU cannot count this for one device of several. "
-		       "Name the root port instead";
 	if (status == PCIE_UNSUPPORTED)
-		return "Not known: neither a PMU nor the kernel counts this device's traffic";
+		return table->unable_pmu ?
+		"The PMU cannot count this for one device of several. Name the root port instead" :
+		"Not known: neither a PMU nor the kernel counts this device's traffic";
 	if (status != PCIE_ESTIMATE)
 		return "";
 
