@@ -10,7 +10,7 @@ PAGE=/usr/share/man/man1/perf-iostat.1.gz
 needs_no_other_file() {
 	mkdir -p /tmp/bare/sys /tmp/bare/proc && cp perf-iostat /tmp/bare &&
 		mount --bind /sys /tmp/bare/sys && mount --bind /proc /tmp/bare/proc &&
-		matches "$(chroot /tmp/bare /perf-iostat nvme0n1 --timeout 100 2>&1)" '^0000:00:08.0 .* nvme0n1$'
+		matches "$(chroot /tmp/bare /perf-iostat nvme0n1 --timeout 100 2>&1)" '^0000:00:08.0 .*% +nvme0n1$'
 }
 
 # eth1 gets a namespace of its own, or the traffic would take the loopback device.
@@ -41,6 +41,26 @@ iperf3_shows() {
 	[ "$bytes" -gt $((4 << 20)) ] && carried "$(iostat_total "$1")" $((bytes - 4 * frames)) "$all"
 }
 
+# The kernel's counters have the data alone, so they must agree to the byte.
+# kernel_agrees COMMAND...: which runs perf-iostat.
+kernel_agrees() {
+	local before after
+
+	before=$(diskstats)
+	# shellcheck disable=SC2086 # a command line
+	"$@" nvme0n1 -j -o /tmp/iostat.json -- $FIO || return
+	after=$(diskstats)
+	set -- "$(iostat_total inbound_write_bytes) $(iostat_total inbound_read_bytes)"
+	equal "$(iostat_total status)" indirect &&
+		equal "$1" "$(fio_total .read.io_bytes) $(fio_total .write.io_bytes)" &&
+		equal "$1" "$((${after% *} - ${before% *})) $((${after#* } - ${before#* }))"
+}
+
+without_root() {
+	chown nobody /dev/nvme0n1 /tmp/iostat.json /tmp/fio.json &&
+		setpriv --reuid nobody --regid nogroup --clear-groups "$@"
+}
+
 exec 3>&1
 echo "# Linux $(uname -r)"
 must cp $PAGE /tmp/debians-page
@@ -56,6 +76,8 @@ check "Debian's perf still runs" matches "$(perf stat -e task-clock true 2>&1)" 
 check "the package upgrades" dpkg -i perf-iostat_*_arm64.deb
 
 check_iostat_on_fio
+check "the kernel's counters have just what fio and /proc/diskstats have" kernel_agrees perf-iostat --source kernel
+check "they stand in without root" kernel_agrees without_root perf-iostat
 check "the two NICs reach each other" connect_nics
 check "what iperf3 sends matches the interface's counters" iperf3_shows inbound_read_bytes tx
 check "so does what it receives" iperf3_shows inbound_write_bytes rx --reverse

@@ -19,7 +19,7 @@ check "so does a directory below it" resolves "/mnt/my data/below/" $KEPT
 # as_nobody CAPABILITY
 as_nobody() {
 	setpriv --reuid nobody --regid nogroup --clear-groups --inh-caps +$1 --ambient-caps +$1 \
-		perf iostat nvme0n1 true
+		perf iostat nvme0n1 --source pmu true
 }
 counts_with() { matches "$(as_nobody $1 2>&1)" 100.00%; }
 

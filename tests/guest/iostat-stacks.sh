@@ -23,7 +23,7 @@ make_raid0() {
 	echo active >$md/array_state
 }
 
-modprobe -a raid0 dm-mod bonding 8021q igbvf
+modprobe -a raid0 dm-mod bonding 8021q igbvf loop ext4 overlay btrfs
 
 echo round-robin >/sys/class/nvme-subsystem/nvme-subsys2/iopolicy
 measure "$(reads nvme2n1 16)" nvme2n1
@@ -33,6 +33,26 @@ check "together they carry the transfer" between \
 	$(($(field $PATH0 inbound_write_bytes) + $(field $PATH1 inbound_write_bytes))) \
 	$((16 * MIB)) $((16 * MIB * 101 / 100))
 
+measure "$(reads nvme2n1 16)" nvme2n1 --source kernel
+check "the kernel's counters have it once" \
+	equal $(($(field $PATH0 inbound_write_bytes) + $(field $PATH1 inbound_write_bytes))) $((16 * MIB))
+
+mkdir -p "/mnt/my pool" /mnt/merged /tmp/upper /tmp/work
+must mkfs.btrfs -qf /dev/nvme0n1 /dev/nvme1n1
+must mount -o device=/dev/nvme1n1 /dev/nvme0n1 "/mnt/my pool"
+mkdir "/mnt/my pool/layer"
+truncate -s 1M "/mnt/my pool/layer/image"
+check "a file on btrfs stands for all its disks" resolves "/mnt/my pool/layer/image" "$DISK0 $DISK1"
+must mount -t overlay -o "lowerdir=/mnt/my pool/layer,upperdir=/tmp/upper,workdir=/tmp/work" none /mnt/merged
+check "an overlay for those of its layers" resolves /mnt/merged/image "$DISK0 $DISK1"
+must losetup /dev/loop0 "/mnt/my pool/layer/image"
+check "a loop device for those of its file" resolves /dev/loop0 "$DISK0 $DISK1"
+rm "/mnt/my pool/layer/image"
+check "even if that was deleted" resolves loop0 "$DISK0 $DISK1"
+must losetup -d /dev/loop0
+must umount /mnt/merged
+must eventually umount "/mnt/my pool"
+
 make_raid0
 dm-linear vg-data /dev/md0 64
 check "md stands for its disks" resolves md0 "$DISK0 $DISK1"
@@ -40,6 +60,9 @@ check "dm on md does too" resolves /dev/mapper/vg-data "$DISK0 $DISK1"
 measure "$(reads mapper/vg-data 16)" vg-data
 check "one disk of a stripe carries half" moved $DISK0 inbound_write_bytes 8
 check "the other disk carries the rest" moved $DISK1 inbound_write_bytes 8
+measure "$(reads mapper/vg-data 16)" vg-data --source kernel
+check "by the kernel's counters too" \
+	equal "$(field $DISK0 inbound_write_bytes) $(field $DISK1 inbound_write_bytes)" "$((8 * MIB)) $((8 * MIB))"
 
 echo 1 >"/sys/bus/pci/devices/$IGB/sriov_numvfs"
 VF=$(basename "$(readlink "/sys/bus/pci/devices/$IGB/virtfn0")")
