@@ -112,6 +112,13 @@ check "otherwise each row has the best source" \
 measure "$(reads nvme0n1 8)" nvme0n1 --source kernel
 check "--source kernel leaves the PMU out" equal "$(fields $FIRST source inbound_write_bytes)" kernel,$((8 * MIB))
 
+# While perf is stopped, so that it finds another disk under the same name.
+driver=/sys/bus/pci/drivers/nvme
+measure "$(reads nvme6n1 8); $(after_an_interval); kill -STOP \$PPID
+	echo 0000:0a:00.0 >$driver/unbind; echo 0000:0a:00.0 >$driver/bind; $(awaits "$(reads nvme6n1 0) 2>/dev/null")
+	$(reads nvme6n1 6); kill -CONT \$PPID; $(after_an_interval); $(reads nvme6n1 2)" nvme6n1 -I 200 --summary
+check "a disk whose driver is bound anew loses nothing, and makes no jump" moved $UNCOVERED inbound_write_bytes 16
+
 few_files() { sh -c "ulimit $1 20; exec perf iostat -x, -- touch /tmp/ran"; }
 check "too few open files" refused "needs [0-9]+ open files.* limit is 20.*ulimit -n" few_files -n
 check "a soft limit is raised" equal "$(few_files -Sn 2>&1 | grep -Ec '^0000:00:1[07]\.0,.*,exact,')" 2

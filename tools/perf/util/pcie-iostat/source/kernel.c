@@ -240,6 +240,17 @@ static int add_counters_of(struct pcie_kernel_counter **counters, const struct p
 	return err;
 }
 
+static void go_on_from(struct pcie_kernel_counter *new, const struct pcie_kernel_counter *old)
+{
+	for (int i = 0; i < PCIE_NR_DIRECTIONS; i++) {
+		/* A disk's count falls only if it is a new disk with the old name. */
+		bool is_new_disk = new->files == &disk_files && new->values[i] < old->values[i];
+
+		new->values[i] = is_new_disk ? 0 : old->values[i];
+		new->fell_from[i] = old->fell_from[i];
+	}
+}
+
 /*
  * Replaces the list @counters with all those at or below @top, or with NULL if
  * there are none. A counter that stays goes on from its last reading.
@@ -255,10 +266,8 @@ int pcie_kernel_counters__follow(struct pcie_kernel_counter **counters, const st
 
 	for (struct pcie_kernel_counter *new = *counters; new; new = new->next) {
 		for (const struct pcie_kernel_counter *same = old; same; same = same->next) {
-			if (strcmp(same->dir, new->dir))
-				continue;
-			memcpy(new->values, same->values, sizeof(new->values));
-			memcpy(new->fell_from, same->fell_from, sizeof(new->fell_from));
+			if (!strcmp(same->dir, new->dir))
+				go_on_from(new, same);
 		}
 	}
 	pcie_kernel_counters__close(old);
