@@ -4,13 +4,13 @@
 
 CSV=$TMP/iostat.csv
 
-# measure COMMAND ARG...: leaves the results for field() and rows().
+# measure COMMAND ARG...: with $OPTIONS too. It leaves the results for field() and rows().
 measure() {
 	local command="$1"
 	shift
 
 	rm -f "$CSV"
-	must perf iostat -x, -o "$CSV" "$@" -- sh -c "$command"
+	must perf iostat -x, -o "$CSV" ${OPTIONS:+"$OPTIONS"} "$@" -- sh -c "$command"
 }
 
 # field ADDRESS NAME: one line for each row of that address.

@@ -7,7 +7,7 @@
 
 if [ -z "${PERF-}" ]; then
 	[ "$HOSTTYPE" = aarch64 ] && variant=patched || variant=x86
-	PERF=$("$TOP/scripts/build-perf" $variant)/root/usr/bin/perf
+	PERF=$("$TOP/scripts/build-perf" "$variant")/root/usr/bin/perf
 fi
 mkdir "$SCRATCH"/{bin,work}
 cp "$PERF" "$SCRATCH/bin/perf"
@@ -53,8 +53,7 @@ as_nobody() (
 
 	chmod 755 "$SCRATCH" "$TREES" && cd "$SCRATCH" || exit
 	[ $EUID -ne 0 ] || drop=(setpriv --reuid 65534 --regid 65534 --clear-groups)
-	[ -z "${SYSFS_PATH-}" ] || SYSFS_PATH=${SYSFS_PATH#"$SCRATCH/"}
-	PATH=bin:$PATH exec "${drop[@]}" "$@"
+	exec env PATH="bin:$PATH" ${SYSFS_PATH:+"SYSFS_PATH=${SYSFS_PATH#"$SCRATCH/"}"} "${drop[@]}" "$@"
 )
 
 # on_terminal COLUMNS COMMAND: prints what COMMAND sends to a terminal of that width.
