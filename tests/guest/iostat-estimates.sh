@@ -64,8 +64,8 @@ unreliable_rows_say_so() {
 }
 check "an estimate from a few bursts is rough" unreliable_rows_say_so
 
-must perf iostat $TARGETS -I 10 --prometheus $PROM -- sh -c "$(paces 1 3 $FIRST)"
+must perf iostat $TARGETS -I 10 --prometheus $PROM -- sh -c "$(paces 1 4 $FIRST)"
 check "at -I 10, the collector is within 5%, though intervals have no turn" \
-	near "$(collected $PROM $FIRST)" $((3000 * BURST)) 5
-echo "# $(collected $PROM $FIRST) of $((3000 * BURST))"
+	near "$(collected $PROM $FIRST)" $((4000 * BURST)) 5
+echo "# $(collected $PROM $FIRST) of $((4000 * BURST))"
 finish
