@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
-# Variables from the command line, such as LINUX_SRC, reach the scripts in their environment.
+# Variables from the command line, such as LINUX_SRC and PREFIX, reach the scripts in their environment.
 SUITES ?= $(sort $(wildcard tests/make-test/*))
 SLOW_SUITES ?= $(sort $(wildcard tests/make-check-all/*))
 
-.PHONY: help demo test check-all bench dist perf-iostat packages
+.PHONY: help demo test check-all bench dist install perf-iostat packages
 .NOTPARALLEL:
 
 help:
@@ -12,8 +12,9 @@ help:
 	@echo 'make test         run every check that gates a change'
 	@echo 'make check-all    run the slow checks'
 	@echo 'make bench        compare the driver with the legacy one'
-	@echo 'make perf-iostat  write the program perf-iostat to out/'
-	@echo 'make packages     write that program and the packages to out/'
+	@echo 'make install      install the program perf-iostat and its man page on this machine'
+	@echo 'make perf-iostat  write that program to out/ for arm64, and to out/x86_64/'
+	@echo 'make packages     write those programs and the packages to out/'
 	@echo 'make dist         write a tarball of the patches to out/'
 
 demo:
@@ -31,13 +32,18 @@ bench:
 	@tests/bench
 	@tests/bench-iostat
 
+install:
+	@scripts/install
+
 perf-iostat:
 	@scripts/install-packages perf-iostat
 	@scripts/package program
+	@scripts/package program:amd64 out/x86_64
 
 packages: perf-iostat
 	@scripts/install-packages packages
 	@scripts/package perf-iostat
+	@scripts/package perf-iostat:amd64
 	@scripts/package pcie-pmu-dkms
 	@scripts/package dkms-tarball
 

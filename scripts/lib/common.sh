@@ -11,9 +11,11 @@ unset MAKEFLAGS MAKELEVEL MFLAGS
 TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 CACHE=$(realpath -m "${PCIE_PMU_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/pcie-pmu}")
 JOBS=${JOBS:-$(nproc)}
-# Only Debian and its kin also give an arm64 machine's own compiler this prefix.
+# Only Debian and its kin also give a machine's own compiler a prefix.
 [ "$HOSTTYPE" = aarch64 ] && CROSS='' || CROSS=aarch64-linux-gnu-
-export TOP JOBS CROSS
+CROSS_X86=x86_64-linux-gnu-
+[ "$HOSTTYPE" != x86_64 ] || [ -z "${HAVE_PACKAGES-}" ] || CROSS_X86=''
+export TOP JOBS CROSS CROSS_X86
 
 say() { printf '%s\n' "$*" >&2; }
 die() { say "${0##*/}: $*"; exit 1; }
