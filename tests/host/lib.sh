@@ -5,10 +5,7 @@
 . "$(dirname "${BASH_SOURCE[0]}")/../../scripts/lib/common.sh"
 . "$TOP/tests/guest/tap.sh"
 
-if [ -z "${PERF-}" ]; then
-	[ "$HOSTTYPE" = aarch64 ] && variant=patched || variant=x86
-	PERF=$("$TOP/scripts/build-perf" "$variant")/root/usr/bin/perf
-fi
+[ -n "${PERF-}" ] || PERF=$("$TOP/scripts/build-perf" native)/root/usr/bin/perf
 mkdir "$SCRATCH"/{bin,work}
 cp "$PERF" "$SCRATCH/bin/perf"
 cp "$TOP/tests/host/fake-sysfs" "$SCRATCH/bin"
