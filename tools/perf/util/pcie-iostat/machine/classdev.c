@@ -101,7 +101,7 @@ int pcie_dev__add_names_within(const struct pcie_dev *top, char **names)
 	struct strbuf all = STRBUF_INIT;
 	int err = 0;
 
-	pcie_dev__for_each_within(top, dev) {
+	for (const struct pcie_dev *dev = top; dev; dev = pcie_dev__walk(top, dev)) {
 		if (!err && dev->names)
 			err = strbuf_addf(&all, " %s", dev->names);
 	}

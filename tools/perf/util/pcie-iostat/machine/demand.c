@@ -86,7 +86,7 @@ double pcie_link__demand(const struct pcie_link *link)
 {
 	double sum = 0;
 
-	pcie_dev__for_each_within(link->port, dev) {
+	for (const struct pcie_dev *dev = link->port; dev; dev = pcie_dev__walk(link->port, dev)) {
 		/* A card's further functions may be mere sensors, or share the first's port. */
 		if (!dev->is_bridge && (dev == dev->link->dev || pcie_dev__moves_data(dev)) &&
 		    !sysfs_dir__has(dev->dir, "physfn"))

@@ -45,14 +45,14 @@ int pcie_machine__add_links(struct pcie_machine *machine)
 {
 	int nr = 0;
 
-	pcie_machine__for_each_dev(machine, dev)
+	for (struct pcie_dev *dev = machine->devs; dev; dev = dev->next)
 		nr += has_link_below(dev);
 
 	machine->links = calloc(nr + 1, sizeof(*machine->links));
 	if (!machine->links)
 		return -ENOMEM;
 
-	pcie_machine__for_each_dev(machine, dev) {
+	for (struct pcie_dev *dev = machine->devs; dev; dev = dev->next) {
 		if (!dev->parent)
 			add_links_below(machine, dev);
 	}

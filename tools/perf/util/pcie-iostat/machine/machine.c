@@ -96,7 +96,8 @@ bool pcie_dev__is_within(const struct pcie_dev *dev, const struct pcie_dev *top)
 	return dev;
 }
 
-const struct pcie_dev *pcie_dev__next_within(const struct pcie_dev *top, const struct pcie_dev *dev)
+/* The function after @dev in a depth-first walk of @top and all that is below it. */
+const struct pcie_dev *pcie_dev__walk(const struct pcie_dev *top, const struct pcie_dev *dev)
 {
 	if (dev->first_child)
 		return dev->first_child;
@@ -158,10 +159,11 @@ static int build_tree(struct pcie_machine *machine)
 	/* Going backwards leaves the children in address order. */
 	for (int i = machine->nr_devs - 1; i >= 0; i--) {
 		machine->devs[i].index = i;
+		machine->devs[i].next = i + 1 < machine->nr_devs ? &machine->devs[i + 1] : NULL;
 		attach(machine, &machine->devs[i]);
 	}
 
-	pcie_machine__for_each_dev(machine, dev) {
+	for (struct pcie_dev *dev = machine->devs; dev; dev = dev->next) {
 		for (struct pcie_dev *above = dev; above; above = above->parent) {
 			above->nr_endpoints += !dev->is_bridge;
 			dev->root = above;
@@ -203,9 +205,9 @@ void pcie_machine__delete(struct pcie_machine *machine)
 		return;
 
 	pcie_machine__delete_links(machine);
-	pcie_machine__for_each_dev(machine, dev) {
-		pcie_dev__delete_classdevs(dev);
-		free(dev->dir);
+	for (int i = 0; i < machine->nr_devs; i++) {
+		pcie_dev__delete_classdevs(&machine->devs[i]);
+		free(machine->devs[i].dir);
 	}
 	free(machine->devs);
 	free(machine);

@@ -39,6 +39,8 @@ struct pcie_dev {
 	/* It is the host bridge of another domain, as a volume management device is. */
 	bool hosts_domain;
 
+	/* The function with the next address. */
+	struct pcie_dev *next;
 	struct pcie_dev *parent, *first_child, *next_sibling;
 	/* The ancestor on the root bus, or the function itself if it is there. */
 	struct pcie_dev *root;
@@ -55,19 +57,12 @@ struct pcie_dev {
 /* What sysfs showed at one time. */
 struct pcie_machine {
 	const char *sysfs;
-	/* In address order. */
+	/* In address order, or NULL if there are none. */
 	struct pcie_dev *devs;
 	int nr_devs;
 	struct pcie_link *links;
 	int nr_links;
 };
-
-#define pcie_machine__for_each_dev(machine, dev) \
-	for (struct pcie_dev *dev = (machine)->devs; dev < (machine)->devs + (machine)->nr_devs; dev++)
-
-/* Visits @top, unless it is NULL, and every function below it. */
-#define pcie_dev__for_each_within(top, dev) \
-	for (const struct pcie_dev *dev = (top); dev; dev = pcie_dev__next_within((top), dev))
 
 struct pcie_machine *pcie_machine__new(const char *sysfs, struct pcie_refusal *refusal);
 void pcie_machine__delete(struct pcie_machine *machine);
@@ -81,7 +76,6 @@ bool pcie_dev__is_express(const struct pcie_dev *dev);
 bool pcie_dev__is_root_port(const struct pcie_dev *dev);
 bool pcie_dev__is_asleep(const struct pcie_dev *dev);
 bool pcie_dev__is_within(const struct pcie_dev *dev, const struct pcie_dev *top);
-const struct pcie_dev *pcie_dev__next_within(const struct pcie_dev *top,
-					     const struct pcie_dev *dev);
+const struct pcie_dev *pcie_dev__walk(const struct pcie_dev *top, const struct pcie_dev *dev);
 
 #endif /* __PERF_PCIE_IOSTAT_MACHINE_H */

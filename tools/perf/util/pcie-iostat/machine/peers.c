@@ -30,11 +30,11 @@ static bool offers_memory(const struct pcie_dev *dev)
 /* Whether the kernel may count bytes, at or below @top, that never reach the root port. */
 bool pcie_dev__may_bypass_root_port(const struct pcie_dev *top)
 {
-	pcie_dev__for_each_within(top, dev) {
+	for (const struct pcie_dev *dev = top; dev; dev = pcie_dev__walk(top, dev)) {
 		if (keeps_frames(dev))
 			return true;
 	}
-	pcie_dev__for_each_within(top->root, dev) {
+	for (const struct pcie_dev *dev = top->root; dev; dev = pcie_dev__walk(top->root, dev)) {
 		if (offers_memory(dev))
 			return true;
 	}

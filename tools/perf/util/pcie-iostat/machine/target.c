@@ -92,7 +92,7 @@ static bool mark_members(struct search *search, const char *dir)
 		sysfs_dir__for_each(dir, "", mark_linked_member, search);
 	} else if (strstr(dir, "/nvme-subsystem/")) {
 		/* Only the newest kernels link a multipath disk to its paths, so go by its name. */
-		pcie_machine__for_each_dev(search->machine, dev) {
+		for (struct pcie_dev *dev = search->machine->devs; dev; dev = dev->next) {
 			if (pcie_names__has(dev->names, name))
 				mark_member(dev->dir, name, search);
 		}
@@ -217,7 +217,7 @@ static void mark_short_address(struct search *search, const char *name, u16 id,
 {
 	const struct pcie_dev *match = NULL;
 
-	pcie_machine__for_each_dev(search->machine, dev) {
+	for (struct pcie_dev *dev = search->machine->devs; dev; dev = dev->next) {
 		if (dev->address.id != id)
 			continue;
 		if (match) {
@@ -237,7 +237,7 @@ static void mark_short_address(struct search *search, const char *name, u16 id,
 static void mark_root_ports(struct search *search, const char *name, struct pcie_address bus,
 			    struct pcie_refusal *refusal)
 {
-	pcie_machine__for_each_dev(search->machine, dev) {
+	for (struct pcie_dev *dev = search->machine->devs; dev; dev = dev->next) {
 		if (dev->address.domain == bus.domain && dev->address.id >> 8 == bus.id >> 8 &&
 		    pcie_dev__is_root_port(dev))
 			mark(search, dev);

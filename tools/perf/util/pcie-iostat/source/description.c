@@ -104,7 +104,7 @@ void pcie_pmu_families__find_unused(const struct pcie_machine *machine, struct p
 					(void *)family->pattern))
 			continue;
 
-		pcie_machine__for_each_dev(machine, dev) {
+		for (struct pcie_dev *dev = machine->devs; dev; dev = dev->next) {
 			if (hint->err || dev->parent || !family->shows_hardware(dev))
 				continue;
 

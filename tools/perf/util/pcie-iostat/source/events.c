@@ -147,6 +147,7 @@ static bool add_counts(struct pcie_events *events, int first, const struct group
 		       struct pcie_count times, struct pcie_reading *reading)
 {
 	bool has_heartbeat = false, has_moved = false;
+	int measure;
 
 	for (u64 i = 0; i < values->nr; i++) {
 		unsigned long measures = events->plan->events[first + i].measures;
@@ -159,7 +160,7 @@ static bool add_counts(struct pcie_events *events, int first, const struct group
 		/* Going from all ones to 0 adds one count. */
 		has_moved |= increase > 1;
 		has_heartbeat |= !measures;
-		pcie_for_each_measure(measure, measures) {
+		for_each_set_bit(measure, &measures, PCIE_NR_MEASURES) {
 			struct pcie_count *count = &reading->counts[measure];
 
 			times.value = reading->measures & BIT(measure) ? count->value : 0;

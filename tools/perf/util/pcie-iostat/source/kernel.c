@@ -261,7 +261,7 @@ int pcie_kernel_counters__follow(struct pcie_kernel_counter **counters, const st
 	int err = 0;
 
 	*counters = NULL;
-	pcie_dev__for_each_within(top, dev)
+	for (const struct pcie_dev *dev = top; dev; dev = pcie_dev__walk(top, dev))
 		err = err ?: add_counters_of(counters, dev);
 
 	for (struct pcie_kernel_counter *new = *counters; new; new = new->next) {

@@ -46,8 +46,9 @@ static void add_event(const struct part *part, unsigned long measures, int flags
 static void add_events(const struct part *part, unsigned long measures)
 {
 	const struct pcie_pmu_description *desc = part->pmu->desc;
+	int flow;
 
-	pcie_for_each_measure(flow, measures & PCIE_FLOWS) {
+	for_each_set_bit(flow, &measures, PCIE_NR_FLOWS) {
 		add_event(part, BIT(flow), TAKES_COUNTER, desc->flows[flow], "");
 		if (flow < PCIE_NR_INBOUND_FLOWS && desc->remote_flows[flow])
 			add_event(part, BIT(flow) | (measures & BIT(PCIE_REMOTE)), TAKES_COUNTER,

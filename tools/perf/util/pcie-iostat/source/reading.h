@@ -2,7 +2,7 @@
 #ifndef __PERF_PCIE_IOSTAT_READING_H
 #define __PERF_PCIE_IOSTAT_READING_H
 
-#include <linux/bits.h>
+#include <linux/bitmap.h>
 #include <linux/types.h>
 #include <stdbool.h>
 
@@ -50,10 +50,6 @@ enum {
 #define PCIE_ALL_REQUESTS	(BIT(PCIE_FIRST_LATENCY) - BIT(PCIE_FIRST_REQUESTS))
 #define PCIE_LATENCY(latency)	(3UL << PCIE_CYCLES(latency))
 #define PCIE_LATENCIES		(BIT(PCIE_NR_MEASURES) - BIT(PCIE_FIRST_LATENCY))
-
-#define pcie_for_each_measure(measure, set) \
-	for (int measure = 0; (set) >> measure; measure++) for_each_if((set) & BIT(measure))
-#define for_each_if(condition)	if (!(condition)) {} else
 
 /* The payload of a read travels against its request. */
 static inline enum pcie_direction pcie_payload__direction(int measure)

@@ -70,7 +70,7 @@ static void choose_target(struct chooser *chooser, const struct pcie_dev *dev)
 		return;
 	}
 
-	pcie_dev__for_each_within(dev, below) {
+	for (const struct pcie_dev *below = dev; below; below = pcie_dev__walk(dev, below)) {
 		if (dev->nr_endpoints ? !below->is_bridge : below == dev)
 			give_row(chooser, below, chooser->has_targets);
 	}
@@ -92,7 +92,7 @@ static void choose_with_neighbours(struct chooser *chooser, const struct pcie_de
 		return;
 
 	chooser->choices[port->index].has_neighbours = true;
-	pcie_dev__for_each_within(port, below) {
+	for (const struct pcie_dev *below = port; below; below = pcie_dev__walk(port, below)) {
 		if (!below->is_bridge)
 			give_row(chooser, below, false);
 	}
@@ -100,7 +100,7 @@ static void choose_with_neighbours(struct chooser *chooser, const struct pcie_de
 
 static bool has_row_below(const struct pcie_monitor *monitor, const struct pcie_dev *port)
 {
-	pcie_dev__for_each_within(port, dev) {
+	for (const struct pcie_dev *dev = port; dev; dev = pcie_dev__walk(port, dev)) {
 		if (dev != port && monitor->history[dev->index].row)
 			return true;
 	}
@@ -160,7 +160,7 @@ struct pcie_choice *pcie_monitor__choose(struct pcie_monitor *monitor, struct pc
 		.has_targets = !strlist__empty(request->targets),
 	};
 
-	pcie_machine__for_each_dev(monitor->machine, dev) {
+	for (struct pcie_dev *dev = monitor->machine->devs; dev; dev = dev->next) {
 		struct pcie_history *history = &monitor->history[dev->index];
 		bool is_target;
 

@@ -49,7 +49,7 @@ void pcie_monitor__read_errors(struct pcie_monitor *monitor)
 {
 	struct pcie_row *row;
 
-	pcie_machine__for_each_dev(monitor->machine, dev) {
+	for (struct pcie_dev *dev = monitor->machine->devs; dev; dev = dev->next) {
 		struct pcie_history *history = &monitor->history[dev->index];
 
 		if (history->errors) {
@@ -61,9 +61,11 @@ void pcie_monitor__read_errors(struct pcie_monitor *monitor)
 	}
 
 	pcie_monitor__for_each_row(monitor, row) {
-		pcie_dev__for_each_within(row->dev, dev)
+		const struct pcie_dev *dev;
+
+		for (dev = row->dev; dev; dev = pcie_dev__walk(row->dev, dev))
 			add_errors(row, &monitor->history[dev->index]);
-		for (const struct pcie_dev *dev = row->dev; dev && dev->parent; dev = dev->parent)
+		for (dev = row->dev; dev && dev->parent; dev = dev->parent)
 			add_errors(row, &monitor->history[dev->parent->index]);
 	}
 }

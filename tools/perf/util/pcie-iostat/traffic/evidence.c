@@ -114,9 +114,10 @@ static void find_shares(struct pcie_hop *hop, int way, const struct pcie_monitor
 			const struct pcie_dev *own)
 {
 	struct pcie_load *load = &hop->loads[way];
+	const struct pcie_dev *port = hop->link->port;
 	double sum = 0;
 
-	pcie_dev__for_each_within(hop->link->port, dev) {
+	for (const struct pcie_dev *dev = port; dev; dev = pcie_dev__walk(port, dev)) {
 		double share = dev->is_bridge ? NAN : share_of(monitor, dev, hop, way);
 
 		sum += fmax(share, 0);

@@ -19,8 +19,9 @@ static void set_payloads_each_way(unsigned long measures, struct pcie_figures *f
 	for (int direction = 0; direction < PCIE_NR_DIRECTIONS; direction++) {
 		unsigned long flows = measures & PCIE_FLOWS & pcie_direction__measures(direction);
 		double sum = 0;
+		int flow;
 
-		pcie_for_each_measure(flow, flows)
+		for_each_set_bit(flow, &flows, PCIE_NR_MEASURES)
 			sum += figures->values[flow];
 		if (flows)
 			figures->values[PCIE_PAYLOAD(direction)] = sum;
@@ -39,8 +40,9 @@ static void get_kernel_figures(const struct pcie_row *row, enum pcie_span span,
 			       unsigned long measures, struct pcie_figures *figures)
 {
 	const struct pcie_tally *tally = &row->tallies[span];
+	int flow;
 
-	pcie_for_each_measure(flow, measures & PCIE_INBOUND)
+	for_each_set_bit(flow, &measures, PCIE_NR_INBOUND_FLOWS)
 		figures->values[flow] = tally->kernel[pcie_payload__direction(flow)];
 	set_payloads_each_way(measures & PCIE_INBOUND, figures);
 
@@ -55,8 +57,9 @@ static bool is_rough(const struct pcie_row *row, enum pcie_span span, unsigned l
 {
 	bool has_kernel = row->tallies[span].kernel_time && !row->is_pmu_only, is_blind = false;
 	double bytes = 0, error = 0;
+	int i;
 
-	pcie_for_each_measure(i, measures & PCIE_PAYLOADS) {
+	for_each_set_bit(i, &measures, PCIE_NR_PAYLOADS) {
 		const struct pcie_sum *sum = &row->measures[i].spans[span];
 
 		bytes += figures->values[i];
@@ -86,6 +89,7 @@ static u64 time_counted(const struct pcie_row *row, enum pcie_span span, unsigne
 {
 	const struct pcie_tally *tally = &row->tallies[span];
 	u64 running = UINT64_MAX;
+	int i;
 
 	if (row->pmu_is_down || tally->pmu_died) {
 		figures->status = PCIE_PMU_GONE;
@@ -97,7 +101,7 @@ static u64 time_counted(const struct pcie_row *row, enum pcie_span span, unsigne
 		return 0;
 	}
 
-	pcie_for_each_measure(i, measures)
+	for_each_set_bit(i, &measures, PCIE_NR_MEASURES)
 		running = min(running, row->measures[i].spans[span].running);
 
 	if (!running && (row->is_removed || tally->pmu_was_down)) {
@@ -114,8 +118,9 @@ static void get_pmu_figures(const struct pcie_row *row, enum pcie_span span, uns
 			    u64 running, struct pcie_figures *figures)
 {
 	u64 elapsed = row->tallies[span].elapsed;
+	int i;
 
-	pcie_for_each_measure(i, measures) {
+	for_each_set_bit(i, &measures, PCIE_NR_MEASURES) {
 		const struct pcie_sum *sum = &row->measures[i].spans[span];
 
 		figures->values[i] = pcie_row__value(row, span, i);

@@ -30,7 +30,7 @@ int pcie_monitor__prepare_loads(struct pcie_monitor *monitor)
 {
 	const struct pcie_request *request = &monitor->request;
 
-	pcie_machine__for_each_dev(monitor->machine, dev) {
+	for (struct pcie_dev *dev = monitor->machine->devs; dev; dev = dev->next) {
 		struct pcie_history *history = &monitor->history[dev->index];
 		bool needs_link = dev->is_bridge && (request->links || request->samples);
 		bool needs_row = history->row && request->samples;
@@ -131,7 +131,7 @@ double pcie_row__mean_packet(const struct pcie_row *row, enum pcie_flow flow)
 
 static bool has_interface(const struct pcie_dev *top)
 {
-	pcie_dev__for_each_within(top, dev) {
+	for (const struct pcie_dev *dev = top; dev; dev = pcie_dev__walk(top, dev)) {
 		const struct pcie_classdev *child;
 
 		for (child = dev->classdevs; child; child = child->next) {

@@ -43,6 +43,7 @@ void pcie_monitor__read_row(struct pcie_monitor *monitor, struct pcie_row *row)
 {
 	u64 now = read_clock();
 	struct pcie_reading reading = { .elapsed = row->read_began ? now - row->read_began : 0 };
+	int i;
 
 	/* In this order, the PMU has seen all that the kernel has counted. */
 	pcie_kernel_counters__read(row->kernel, reading.elapsed, row->events, &reading.kernel);
@@ -57,7 +58,7 @@ void pcie_monitor__read_row(struct pcie_monitor *monitor, struct pcie_row *row)
 		pcie_row__add(row, &reading);
 	memcpy(row->in_flight, reading.kernel.in_flight, sizeof(row->in_flight));
 
-	pcie_for_each_measure(i, reading.measures) {
+	for_each_set_bit(i, &reading.measures, PCIE_NR_MEASURES) {
 		if (reading.counts[i].running)
 			row->plan->pmu->ran_at = now;
 	}

@@ -170,6 +170,7 @@ void pcie_row__add(struct pcie_row *row, const struct pcie_reading *reading)
 	bool is_quiet = row->is_empty && !row->is_removed && !reading->measures;
 	u64 quiet_time = is_quiet ? reading->elapsed : 0;
 	const struct pcie_count nothing = { .enabled = quiet_time, .running = quiet_time };
+	int measure;
 
 	for (int span = 0; span < PCIE_NR_SPANS; span++) {
 		struct pcie_tally *tally = &row->tallies[span];
@@ -185,9 +186,12 @@ void pcie_row__add(struct pcie_row *row, const struct pcie_reading *reading)
 		tally->pmu_was_down |= row->pmu_is_down;
 	}
 
-	pcie_for_each_measure(i, planned)
-		add_measure(row, i, reading->measures & BIT(i) ? &reading->counts[i] : &nothing,
+	for_each_set_bit(measure, &planned, PCIE_NR_MEASURES) {
+		bool was_read = reading->measures & BIT(measure);
+
+		add_measure(row, measure, was_read ? &reading->counts[measure] : &nothing,
 			    &reading->kernel);
+	}
 }
 
 static double beyond_kernel(const struct pcie_row *row, int measure, const struct pcie_sum *sum)
@@ -207,11 +211,12 @@ static void extend_running_figures(struct pcie_row *row, bool is_wrong)
 {
 	const struct pcie_tally *interval = &row->tallies[PCIE_INTERVAL];
 	u64 counted = interval->measures && !is_wrong ? interval->elapsed : 0;
+	int i;
 
-	for (int i = 0; i < PCIE_NR_PAYLOADS; i++)
+	for (i = 0; i < PCIE_NR_PAYLOADS; i++)
 		row->running_bytes[i] = fmax(row->running_bytes[i], settled_value(row, i));
 
-	pcie_for_each_measure(i, interval->measures & PCIE_PAYLOADS) {
+	for_each_set_bit(i, &interval->measures, PCIE_NR_PAYLOADS) {
 		const struct pcie_sum *sum = &row->measures[i].spans[PCIE_INTERVAL];
 
 		if (sum->running < sum->enabled || interval->interrupted)

@@ -43,7 +43,7 @@ static int add_rows(struct pcie_monitor *monitor, const struct pcie_choice *choi
 	struct list_head *rows = &monitor->rows;
 	struct pcie_row *next = list_first_entry(rows, struct pcie_row, node);
 
-	pcie_machine__for_each_dev(monitor->machine, dev) {
+	for (struct pcie_dev *dev = monitor->machine->devs; dev; dev = dev->next) {
 		struct pcie_row *row;
 
 		while (&next->node != rows && pcie_address__cmp(&next->address, &dev->address) < 0)
@@ -107,7 +107,7 @@ static int follow_pmu(struct pcie_monitor *monitor, struct pcie_row *row)
 static void watch(struct pcie_monitor *monitor, struct pcie_row *row)
 {
 	monitor->history[row->dev->index].row = row;
-	pcie_dev__for_each_within(row->dev, dev)
+	for (const struct pcie_dev *dev = row->dev; dev; dev = pcie_dev__walk(row->dev, dev))
 		monitor->history[dev->index].is_watched = true;
 	for (const struct pcie_dev *dev = row->dev->parent; dev; dev = dev->parent)
 		monitor->history[dev->index].is_watched = true;

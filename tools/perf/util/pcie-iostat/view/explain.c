@@ -41,7 +41,7 @@ static int prepare(struct pcie_view *view __maybe_unused, struct pcie_report *re
 {
 	struct pcie_monitor *monitor = report->monitor;
 
-	pcie_machine__for_each_dev(monitor->machine, dev) {
+	for (struct pcie_dev *dev = monitor->machine->devs; dev; dev = dev->next) {
 		if (!is_subject(monitor, dev))
 			continue;
 
@@ -57,7 +57,7 @@ static int start(struct pcie_view *view, struct pcie_report *report)
 
 	pcie_placement__init(placement, report->monitor->machine, report->workload,
 			     report->options->pid);
-	pcie_machine__for_each_dev(report->monitor->machine, dev) {
+	for (struct pcie_dev *dev = report->monitor->machine->devs; dev; dev = dev->next) {
 		if (is_subject(report->monitor, dev))
 			pcie_monitor__begin_evidence(report->monitor, dev, placement);
 	}
@@ -106,7 +106,7 @@ static void explain_each(struct pcie_view *view, struct pcie_report *report,
 	struct pcie_explanation explanation;
 	char *ids = pcie_ids__read();
 
-	pcie_machine__for_each_dev(monitor->machine, dev) {
+	for (struct pcie_dev *dev = monitor->machine->devs; dev; dev = dev->next) {
 		if (!is_subject(monitor, dev))
 			continue;
 

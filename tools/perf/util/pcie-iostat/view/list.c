@@ -160,7 +160,7 @@ static bool is_near_target(const struct pcie_listing *listing, const struct pcie
 		if (listing->is_target[above->index])
 			return true;
 	}
-	pcie_dev__for_each_within(dev, below) {
+	for (const struct pcie_dev *below = dev; below; below = pcie_dev__walk(dev, below)) {
 		if (listing->is_target[below->index])
 			return true;
 	}
@@ -183,7 +183,7 @@ void pcie_listing__print(const struct pcie_listing *listing)
 {
 	struct widths widths = { .address = strlen("address"), .pmu = strlen("PMU") };
 
-	pcie_machine__for_each_dev(listing->machine, dev) {
+	for (struct pcie_dev *dev = listing->machine->devs; dev; dev = dev->next) {
 		const struct pcie_pmu *pmu = pcie_pmus__cover(listing->pmus, dev)->pmu;
 
 		widths.address = max_t(int, widths.address, strlen(dev->name));
@@ -196,8 +196,10 @@ void pcie_listing__print(const struct pcie_listing *listing)
 		fputs("devices\n", listing->record->out);
 	}
 
-	pcie_machine__for_each_dev(listing->machine, top) {
-		pcie_dev__for_each_within(top->parent ? NULL : top, dev) {
+	for (struct pcie_dev *top = listing->machine->devs; top; top = top->next) {
+		if (top->parent)
+			continue;
+		for (const struct pcie_dev *dev = top; dev; dev = pcie_dev__walk(top, dev)) {
 			if (is_listed(listing, dev))
 				print_line(listing, widths, dev);
 		}

@@ -78,8 +78,9 @@ static void print_bytes(const struct series *series)
 		[PCIE_OUTBOUND_WRITE]	= "outbound_write",
 	};
 	unsigned long payloads = counted_payloads(series);
+	int i;
 
-	pcie_for_each_measure(i, payloads) {
+	for_each_set_bit(i, &payloads, PCIE_NR_MEASURES) {
 		bool to_host = pcie_payload__direction(i) == PCIE_TO_HOST;
 
 		print_sample(series, LABELS("direction", to_host ? "to_host" : "to_device",
@@ -127,9 +128,10 @@ static void print_up(const struct series *series)
 /* As labels of the counters, names and the source would start a new series when they change. */
 static void print_devices(const struct series *series)
 {
+	const char *rest = series->row->names;
 	char name[NAME_MAX + 1];
 
-	for (const char *rest = series->row->names; (rest = pcie_names__next(rest, name, sizeof(name)));)
+	while ((rest = pcie_names__next(rest, name, sizeof(name))))
 		print_sample(series, LABELS("device", name), 0, 1);
 }
 
@@ -184,11 +186,11 @@ static int prepare(struct pcie_view *view, struct pcie_report *report)
 	struct pcie_textfile *file = &container_of(view, struct collector, view)->file;
 	const struct pcie_options *options = report->options;
 	bool is_stdout = options->output && !strcmp(options->output, "-");
+	int rows_fd = is_stdout ? STDOUT_FILENO : options->output_fd ?: STDERR_FILENO;
 
 	if (pcie_textfile__claim(file, options->prometheus))
 		return -1;
-	if (!pcie_textfile__is(file, is_stdout ? STDOUT_FILENO : options->output_fd ?: STDERR_FILENO,
-			       is_stdout ? NULL : options->output))
+	if (!pcie_textfile__is(file, rows_fd, is_stdout ? NULL : options->output))
 		return 0;
 
 	pr_err("--prometheus replaces its file, so the output needs another one.\n");
@@ -215,7 +217,9 @@ static void release(struct pcie_view *view)
 struct pcie_view *pcie_prometheus_view__new(struct pcie_request *request)
 {
 	const struct collector collector = {
-		.view = { .prepare = prepare, .start = start, .interval = interval, .exit = release },
+		.view = {
+			.prepare = prepare, .start = start, .interval = interval, .exit = release,
+		},
 		.file.fd = -1,
 	};
 

@@ -166,6 +166,7 @@ static void print_figures(const struct table *table, const struct line *line)
 {
 	const struct pcie_options *options = table->report->options;
 	const struct pcie_figures *figures = &line->figures;
+	int i;
 
 	if (options->latency) {
 		print_cell(table, "event", 8, line->row->plan->pmu->latencies[line->latency]);
@@ -176,7 +177,7 @@ static void print_figures(const struct table *table, const struct line *line)
 		return;
 	}
 
-	pcie_for_each_measure(i, table->columns) {
+	for_each_set_bit(i, &table->columns, PCIE_NR_MEASURES) {
 		if (options->rate)
 			print_count(table, line, headings[i].rate, 3,
 				    pcie_figures__rate(figures, i) / MIB);
