@@ -57,7 +57,7 @@ int pcie_iostat__list(const struct pcie_options *options, const struct pcie_requ
 	if (err || !is_target)
 		pcie_refusal__add(&refusal, -EIO, "Cannot read the PMUs in %s.", request->sysfs);
 
-	pcie_pmu_families__find_unused(machine, &pmus.hint);
+	pcie_pmu_families__find_unused(machine, &pmus);
 	listing.is_target = strlist__empty(request->targets) ? NULL : is_target;
 	err = pcie_refusal__print(&refusal) ?: print(options, &listing);
 

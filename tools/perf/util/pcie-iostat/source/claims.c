@@ -12,7 +12,9 @@
 
 void pcie_claims__add(struct pcie_claims *claims, const struct pcie_dev *port, u64 filter)
 {
-	claims->list[claims->nr++] = (struct pcie_claim){ port, claims->pmu, filter };
+	/* The list has room for each function once, but a faulty mapping can repeat a port. */
+	if (claims->nr < claims->machine->nr_devs)
+		claims->list[claims->nr++] = (struct pcie_claim){ port, claims->pmu, filter };
 }
 
 /*

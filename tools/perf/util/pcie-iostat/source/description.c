@@ -93,27 +93,44 @@ static int has_name(const char *path __maybe_unused, const char *name, void *pat
 	return strglobmatch(name, pattern);
 }
 
-/* Says in @hint how to enable a PMU that the machine has, if no driver has registered it. */
-void pcie_pmu_families__find_unused(const struct pcie_machine *machine, struct pcie_refusal *hint)
+static void find_uncovered_port(const struct pcie_pmu_family *family,
+				const struct pcie_machine *machine, struct pcie_pmus *pmus)
 {
-	const struct pcie_pmu_family *family;
+	for (struct pcie_dev *dev = machine->devs; dev; dev = dev->next) {
+		if (!pmus->hint.err && dev->nr_endpoints && !pcie_pmus__cover(pmus, dev)->pmu &&
+		    pcie_dev__is_root_port(dev) && family->should_cover(dev))
+			pcie_refusal__add(&pmus->hint, -ENXIO,
+					  "Root port %s has %s, which is not used. %s", dev->name,
+					  family->title, family->why_not_covered);
+	}
+}
 
-	list_for_each_entry(family, &families, node) {
-		if (!family->shows_hardware ||
-		    sysfs_dir__for_each(machine->sysfs, PCIE_PMUS_DIR, has_name,
-					(void *)family->pattern))
-			continue;
-
-		for (struct pcie_dev *dev = machine->devs; dev; dev = dev->next) {
-			if (hint->err || dev->parent || !family->shows_hardware(dev))
-				continue;
-
+static void find_unregistered(const struct pcie_pmu_family *family,
+			      const struct pcie_machine *machine, struct pcie_refusal *hint)
+{
+	for (struct pcie_dev *dev = machine->devs; dev; dev = dev->next) {
+		if (!hint->err && !dev->parent && family->shows_hardware(dev))
 			pcie_refusal__add(hint, -ENXIO,
 					  "This machine has %s, which is not in use. %s%s'%s%s.",
 					  family->title, "To enable it, run 'modprobe ",
 					  family->module,
 					  family->package ? ", or install the DKMS package " : "",
 					  family->package ?: "");
-		}
+	}
+}
+
+/* Says in the hint of @pmus why a PMU that the machine has is not in use. */
+void pcie_pmu_families__find_unused(const struct pcie_machine *machine, struct pcie_pmus *pmus)
+{
+	const struct pcie_pmu_family *family;
+
+	list_for_each_entry(family, &families, node) {
+		bool is_registered = sysfs_dir__for_each(machine->sysfs, PCIE_PMUS_DIR, has_name,
+							 (void *)family->pattern);
+
+		if (is_registered && family->should_cover)
+			find_uncovered_port(family, machine, pmus);
+		else if (!is_registered && family->shows_hardware)
+			find_unregistered(family, machine, &pmus->hint);
 	}
 }

@@ -11,6 +11,7 @@
 struct pcie_claims;
 struct pcie_dev;
 struct pcie_machine;
+struct pcie_pmus;
 struct pcie_refusal;
 
 /* All that perf iostat knows about one kind of PMU under one driver. */
@@ -73,6 +74,10 @@ struct pcie_pmu_family {
 	const char *title, *module;
 	/* The package that has that module for kernels which lack it, or NULL. */
 	const char *package;
+
+	/* Optional: whether the root port @port should have one, and what to say if it has none. */
+	bool (*should_cover)(const struct pcie_dev *port);
+	const char *why_not_covered;
 };
 
 /* Makes a family known, so that no other file has to name it. */
@@ -83,7 +88,7 @@ struct pcie_pmu_family {
 	}
 
 void pcie_pmu_families__add(struct pcie_pmu_family *family);
-void pcie_pmu_families__find_unused(const struct pcie_machine *machine, struct pcie_refusal *hint);
+void pcie_pmu_families__find_unused(const struct pcie_machine *machine, struct pcie_pmus *pmus);
 const struct pcie_pmu_description *pcie_pmu_description__find(const char *name, const char *dir,
 							      struct pcie_refusal *hint);
 

@@ -23,8 +23,10 @@ struct pcie_pmu {
 	const struct pcie_pmu_description *desc;
 	/* Within @dir. */
 	const char *name;
-	/* See pcie_claims__select_die(). Both are -1 if the driver chooses the CPU. */
-	int die, cpu;
+	/* See pcie_claims__select_die(). It is -1 for a name that stands for one PMU. */
+	int die;
+	/* The CPU to open its events on, or -1 if the driver takes any. */
+	int cpu;
 	/* Its formats and events, once they are needed. */
 	struct perf_pmu *formats;
 	/* Each <name> that has the events <name>_latency and <name>_cnt, once they are needed. */

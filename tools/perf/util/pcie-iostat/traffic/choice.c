@@ -178,7 +178,7 @@ struct pcie_choice *pcie_monitor__choose(struct pcie_monitor *monitor, struct pc
 	}
 
 	if (chooser.lacks_cover && request->source != PCIE_KERNEL_SOURCE)
-		pcie_pmu_families__find_unused(monitor->machine, &monitor->pmus.hint);
+		pcie_pmu_families__find_unused(monitor->machine, &monitor->pmus);
 	explain_lack_of_pmu(&chooser, refusal);
 	if (!is_named)
 		zfree(&chooser.choices);
