@@ -45,6 +45,10 @@ static void gather_packets(struct pcie_evidence *evidence, const struct pcie_row
 	evidence->pmu = row && pcie_row__nr_latencies(row) ? row->plan->pmu : NULL;
 	for (int i = 0; i < PCIE_MAX_LATENCIES; i++)
 		evidence->latencies[i] = pcie_figures__mean_latency(&figures, i);
+
+	evidence->pmu_counts_only_bytes =
+		row && row->plan &&
+		!(row->plan->port_measures & (PCIE_ALL_REQUESTS | PCIE_LATENCIES));
 }
 
 static void gather_traffic(struct pcie_evidence *evidence, const struct pcie_monitor *monitor)

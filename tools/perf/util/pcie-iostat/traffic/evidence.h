@@ -72,6 +72,8 @@ struct pcie_evidence {
 	/* Its port's, in cycles. @pmu has their names, and is NULL if there are none. */
 	const struct pcie_pmu *pmu;
 	double latencies[PCIE_MAX_LATENCIES];
+	/* Its port has a PMU, which can neither count nor time packets. */
+	bool pmu_counts_only_bytes;
 
 	/* From the device upwards. */
 	struct pcie_hop hops[PCIE_MAX_DEPTH];

@@ -125,6 +125,9 @@ static void print_traffic(FILE *out, const struct pcie_evidence *evidence)
 	add(&list, "writes ", 0, evidence->mean_sizes[PCIE_INBOUND_WRITE], " bytes");
 	add(&list, "read requests ", 0, evidence->mean_sizes[PCIE_INBOUND_READ], " bytes");
 	print_fact(out, "  Packets", &list, evidence->shares_port);
+	if (evidence->pmu_counts_only_bytes)
+		pcie_print_wrapped(out, "  Packets", FACT_INDENT,
+				   "sizes and latencies not known: this PMU counts only bytes");
 
 	if (sizes->payload)
 		pcie_print_wrapped(out, "  Limits", FACT_INDENT,
