@@ -2,9 +2,12 @@
 # shellcheck shell=bash
 # Downloads from Debian's archive. Source it after common.sh.
 
+# Debian's name for the architecture of the test machine.
+GUEST_ARCH=${GUEST_ARCH:-arm64}
+
 # use_apt deb|deb-src SUITE...: an apt state of our own, so that the system's gains no suite.
 # Changes to an empty directory, and sets the array APT to the options for apt's commands.
-# It knows the packages for arm64, or for the list in APT_ARCHITECTURES.
+# It knows the packages for GUEST_ARCH, or for the list in APT_ARCHITECTURES.
 use_apt() {
 	local state=$SCRATCH/apt mirror suite
 
@@ -20,7 +23,7 @@ use_apt() {
 		-o Dir::State::Lists="$state/lists" -o Dir::State::status=/dev/null
 		-o Dir::Cache="$state" -o Dir::Cache::archives="$SCRATCH/download" -o Dir::Cache::pkgcache=cache
 		-o Dir::Cache::srcpkgcache= -o Acquire::Languages=none -o Debug::NoLocking=1
-		-o APT::Architecture=arm64 -o APT::Architectures="${APT_ARCHITECTURES:-arm64}"
+		-o APT::Architecture="$GUEST_ARCH" -o APT::Architectures="${APT_ARCHITECTURES:-$GUEST_ARCH}"
 		-o APT::Sandbox::User="$(id -un)")
 	apt-get "${APT[@]}" --error-on=any update
 	cd "$SCRATCH/download" || return
