@@ -8,6 +8,7 @@
 #include "../traffic/monitor.h"
 #include "explanation-table.h"
 #include "explanation.h"
+#include "head.h"
 #include "util/strlist.h"
 #include "view.h"
 
@@ -18,6 +19,7 @@ struct explainer {
 	struct pcie_view view;
 	struct pcie_placement placement;
 	u64 sampled_at;
+	struct pcie_head head;
 };
 
 #define to_explainer(v) container_of(v, struct explainer, view)
@@ -138,10 +140,17 @@ static void explain_each(struct pcie_view *view, struct pcie_report *report,
 static void total(struct pcie_view *view, struct pcie_report *report)
 {
 	FILE *out = report->record.out, *details = NULL;
+	struct pcie_head *head = &to_explainer(view)->head;
 	struct pcie_overview overview = {};
 	char *text = NULL;
 	size_t size;
 
+	pcie_head__init(head, report);
+	if (!report->options->json) {
+		fputc('\n', out);
+		pcie_print_wrapped(out, "", 0, "Host %s: %s", head->title, head->machine);
+		pcie_print_wrapped(out, "", 0, "%s", head->run);
+	}
 	if (!report->options->json && strlist__empty(report->monitor->request.targets))
 		details = open_memstream(&text, &size);
 
