@@ -86,6 +86,24 @@ static const struct {
 	{ " full-link", "for 8%", { .loads = { { DISK, TO_HOST, 9000, .on = 2, .period = 25 } } } },
 	{ "", "only nominal", { .loads = { { DISK, TO_HOST, 9000, .on = 3, .period = 25 } } } },
 
+	/* The kernel counts requests to write zeroes, which fill no link and make none nominal. */
+	{ "", "only nominal", { .loads = { { DISK, TO_DEVICE, .mb_per_s = 35000 } } } },
+	{ "", "too fast for the link",
+	  { { { DISK, TO_DEVICE, .mb_per_s = 35000 } }, .can_write_zeroes = true } },
+	/* The mean of this run would fill the link. */
+	{ "", "too fast for the link",
+	  { { { DISK, TO_DEVICE, 35000, .on = 10, .period = 50 } }, .can_write_zeroes = true } },
+	{ "", "too fast for the link",
+	  { { { LEFT, TO_DEVICE, .mb_per_s = 5000 }, { RIGHT, TO_DEVICE, .mb_per_s = 5000 } },
+	    .can_write_zeroes = true } },
+	{ " full-link", "unless the writes were requests to write zeroes",
+	  { { { DISK, TO_DEVICE, 35000, .on = 10, .period = 50 },
+	      { DISK, TO_DEVICE, .mb_per_s = 6800 } }, .can_write_zeroes = true } },
+	{ "", "only nominal",
+	  { { { DISK, TO_HOST, .mb_per_s = 35000 } }, .can_write_zeroes = true } },
+	{ "", "only nominal",
+	  { { { DISK, TO_DEVICE, .mb_per_s = 35000 } }, 256, .can_write_zeroes = true } },
+
 	/* Shared links. */
 	{ " busy-neighbour", RIGHT ") takes 56% of the link below 0000:00:03.0",
 	  { .loads = { { LEFT, TO_HOST, .mb_per_s = 3000 },

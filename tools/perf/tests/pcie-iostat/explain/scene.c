@@ -38,6 +38,12 @@ static void add_link(const char *port, const char *address, const char *class, c
 	fake_sysfs__set_link(dir, speed, width, speed, width);
 }
 
+static void add_disk(const char *dir)
+{
+	fake_sysfs__put(dir, "queue/write_zeroes_max_bytes", "131072");
+	fake_sysfs__link("class/block", "", dir);
+}
+
 static void populate(void)
 {
 	add_link(BUS "0000:00:01.0", DISK, ENDPOINT, "16.0", "4");
@@ -52,6 +58,10 @@ static void populate(void)
 	fake_sysfs__put(NIC_DIR "/net/eth0", "statistics/rx_bytes", "0");
 	fake_sysfs__put(NIC_DIR "/net/eth0", "statistics/tx_bytes", "0");
 	fake_sysfs__link("class/net", "", NIC_DIR "/net/eth0");
+	if (current->can_write_zeroes) {
+		add_disk(BUS "0000:00:01.0/" DISK "/block/sda");
+		add_disk(SWITCH "/0000:04:00.0/" LEFT "/block/sdb");
+	}
 }
 
 static double bytes_of(const struct scene_load *load, int sample)

@@ -33,6 +33,8 @@ struct scene {
 	/* The share of each sample that the PMU does not count. */
 	double uncounted;
 	bool is_disputed;
+	/* The disks offer a command to write zeroes. */
+	bool can_write_zeroes;
 	/* The speed of the device's link after the first reading, and in samples with traffic. */
 	const char *idle_speed, *busy_speed;
 };

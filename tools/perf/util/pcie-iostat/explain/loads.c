@@ -21,7 +21,7 @@ static bool lacks_traffic(struct pcie_finding *finding, const struct pcie_eviden
 {
 	const struct pcie_figures *figures = &evidence->figures;
 
-	if (!isnan(evidence->bytes))
+	if (!isnan(evidence->bytes) || evidence->had_zeroes)
 		return false;
 
 	if (!pcie_figures__are_sound(figures))
@@ -159,8 +159,13 @@ void pcie_check_full_link(struct pcie_finding *finding, const struct pcie_eviden
 
 	hop = find_limit(evidence, &way, has_part_in);
 	if (!hop) {
-		if (!pcie_finding__lacks_link(finding, evidence) &&
-		    isnan(pcie_evidence__peak(evidence, /*if_split=*/false)))
+		if (pcie_finding__lacks_link(finding, evidence))
+			return;
+
+		if (evidence->had_zeroes)
+			pcie_finding__say(finding,
+					  "Some writes were too fast for the link, and are left out. Either they were requests to write zeroes, which carry no data, or the link is nominal.");
+		else if (isnan(pcie_evidence__peak(evidence, /*if_split=*/false)))
 			lacks_traffic(finding, evidence);
 		return;
 	}
@@ -173,6 +178,9 @@ void pcie_check_full_link(struct pcie_finding *finding, const struct pcie_eviden
 	if (load->peak < pcie_thresholds.full_link)
 		pcie_finding__say(finding,
 				  "That fills it if the host splits completions into 64 or 128 bytes, as many do.");
+	if (way == PCIE_TO_DEVICE && evidence->may_have_zeroes)
+		pcie_finding__say(finding,
+				  "This holds unless the writes were requests to write zeroes, which the kernel counts as data.");
 	say_own_share(finding, evidence, load);
 	say_when(finding, load);
 	if (hop == evidence->hops && !pcie_rate__is_below(hop->rate, hop->facts.max))
@@ -367,7 +375,8 @@ void pcie_evidence__judge_load(const struct pcie_evidence *evidence, char *text,
 	if (!evidence->nr_hops)
 		scnprintf(text, size,
 			  "Nothing was found, but what its link can carry is not known.");
-	else if (isnan(evidence->hops->loads[PCIE_TO_HOST].peak +
+	else if (evidence->had_zeroes ||
+		 isnan(evidence->hops->loads[PCIE_TO_HOST].peak +
 		       evidence->hops->loads[PCIE_TO_DEVICE].peak))
 		scnprintf(text, size, "Nothing was found, but the link's load is not known.");
 	else

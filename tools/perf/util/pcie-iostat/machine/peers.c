@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Tells whether all the data that a device delivers has to pass its root port. */
+/* Tells whether all the bytes that the kernel counts for a device have to pass its root port. */
 #include "peers.h"
 
 #include "../base/sysfs.h"
@@ -37,6 +37,21 @@ bool pcie_dev__may_bypass_root_port(const struct pcie_dev *top)
 	for (const struct pcie_dev *dev = top->root; dev; dev = pcie_dev__walk(top->root, dev)) {
 		if (offers_memory(dev))
 			return true;
+	}
+	return false;
+}
+
+/* The kernel counts a request to write zeroes as written sectors, though it carries no data. */
+bool pcie_dev__may_write_zeroes(const struct pcie_dev *top)
+{
+	for (const struct pcie_dev *dev = top; dev; dev = pcie_dev__walk(top, dev)) {
+		const struct pcie_classdev *child;
+
+		for (child = dev->classdevs; child; child = child->next) {
+			if (child->class == PCIE_DISK &&
+			    sysfs_dir__read_number(child->dir, "queue/write_zeroes_max_bytes"))
+				return true;
+		}
 	}
 	return false;
 }

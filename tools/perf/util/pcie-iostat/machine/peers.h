@@ -7,5 +7,6 @@
 struct pcie_dev;
 
 bool pcie_dev__may_bypass_root_port(const struct pcie_dev *top);
+bool pcie_dev__may_write_zeroes(const struct pcie_dev *top);
 
 #endif /* __PERF_PCIE_IOSTAT_PEERS_H */

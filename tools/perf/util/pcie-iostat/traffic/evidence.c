@@ -8,6 +8,7 @@
 
 #include "../machine/demand.h"
 #include "../machine/identity.h"
+#include "../machine/peers.h"
 #include "../source/plan.h"
 #include "monitor.h"
 #include "thresholds.h"
@@ -84,6 +85,8 @@ static void gather_traffic(struct pcie_evidence *evidence, const struct pcie_mon
 		rate += evidence->dma_rates[flow];
 	}
 	evidence->bytes = rate * figures->seconds;
+	evidence->may_have_zeroes = pcie_figures__are_indirect(figures) &&
+				    pcie_dev__may_write_zeroes(evidence->dev);
 	gather_packets(evidence, port_row);
 }
 
@@ -189,6 +192,7 @@ static void gather_hop(struct pcie_evidence *evidence, const struct pcie_monitor
 		.is_busy = use->lead >= pcie_thresholds.busy_bytes,
 		.lacks_some = use->lacks_some,
 	};
+	evidence->had_zeroes |= use->had_zeroes;
 	evidence->has_unread_link |= !hop->facts.best.width;
 	evidence->capacity = fmin(evidence->capacity, pcie_rate__capacity(hop->rate));
 	for (int way = 0; way < PCIE_NR_DIRECTIONS; way++)

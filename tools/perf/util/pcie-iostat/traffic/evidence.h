@@ -80,6 +80,8 @@ struct pcie_evidence {
 	int nr_hops;
 	/* There are other links on the way: of a limit that is not known, or not to be read. */
 	bool has_nominal_link, has_unread_link;
+	/* Its load to the device may include requests to write zeroes, and some were left out. */
+	bool may_have_zeroes, had_zeroes;
 	/* Bytes a second on the narrowest of @hops, and on its network ports. */
 	double capacity, line_rate;
 	struct pcie_load line_loads[PCIE_NR_DIRECTIONS];

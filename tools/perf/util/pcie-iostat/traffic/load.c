@@ -10,13 +10,14 @@
 
 #include "../machine/classdev.h"
 #include "../machine/demand.h"
+#include "../machine/peers.h"
 #include "../source/description.h"
 #include "../source/plan.h"
 #include "monitor.h"
 #include "thresholds.h"
 
 #define SAMPLE_SECONDS	0.1
-/* The kernel counts write-zeroes as data, so an overrun must not stick to a link for ever. */
+/* A counter can jump, so an overrun must not stick to a link for as long as a collector runs. */
 #define NOMINAL_NS	(600 * NSEC_PER_SEC)
 
 struct pcie_link_use *pcie_monitor__link_use(const struct pcie_monitor *monitor,
@@ -142,10 +143,40 @@ static bool has_interface(const struct pcie_dev *top)
 	return false;
 }
 
-/* Bytes a second of each flow, or NAN. @paces is NULL for the whole run. */
-static void get_rates(const struct pcie_monitor *monitor, const struct pcie_row *row,
-		      enum pcie_span span, struct pcie_pace *paces, double rates[PCIE_NR_FLOWS])
+/* Writes that the kernel counts at more than a link's @capacity need not have carried data. */
+static bool looks_like_zeroes(const struct pcie_dev *top, double rate, double capacity)
 {
+	return rate > pcie_thresholds.overrun * capacity && pcie_dev__may_write_zeroes(top);
+}
+
+/* Returns the @rate to the device, or NAN for a span with zeroes. The run goes by its others. */
+static double without_zeroes(const struct pcie_row *row, enum pcie_span span,
+			     struct pcie_row_use *use, double rate)
+{
+	double seconds = (double)row->tallies[span].elapsed / NSEC_PER_SEC;
+	/* In a short sample, a few ordinary requests can complete at any rate. */
+	double weight = span == PCIE_SAMPLE ? fmin(seconds / SAMPLE_SECONDS, 1) : 1;
+
+	if (span == PCIE_TOTAL && use->had_zeroes)
+		return use->data_bytes / use->data_seconds;
+
+	if (use->is_indirect &&
+	    looks_like_zeroes(row->dev, weight * rate, pcie_row__capacity(row, PCIE_TOTAL))) {
+		use->had_zeroes = true;
+		return NAN;
+	}
+	if (span == PCIE_SAMPLE && !isnan(rate)) {
+		use->data_bytes += rate * seconds;
+		use->data_seconds += seconds;
+	}
+	return rate;
+}
+
+/* Bytes a second of each flow, or NAN. */
+static void get_rates(struct pcie_monitor *monitor, const struct pcie_row *row, enum pcie_span span,
+		      struct pcie_row_use *use, double rates[PCIE_NR_FLOWS])
+{
+	struct pcie_pace *paces = monitor->history[row->dev->index].paces;
 	const struct pcie_tally *tally = &row->tallies[span];
 	double seconds = (double)tally->elapsed / NSEC_PER_SEC;
 	struct pcie_figures figures;
@@ -157,8 +188,8 @@ static void get_rates(const struct pcie_monitor *monitor, const struct pcie_row 
 	for (int flow = 0; flow < PCIE_NR_FLOWS; flow++)
 		rates[flow] = pcie_figures__rate(&figures, flow);
 
-	may_lag = (figures.source == PCIE_KERNEL_SOURCE || figures.is_scaled) &&
-		  !row->is_pmu_only && row->kernel && has_interface(row->dev);
+	use->is_indirect = pcie_figures__are_indirect(&figures) && !row->is_pmu_only;
+	may_lag = use->is_indirect && row->kernel && has_interface(row->dev);
 	for (int flow = 0; flow < PCIE_NR_INBOUND_FLOWS; flow++) {
 		int way = pcie_payload__direction(flow);
 
@@ -166,12 +197,16 @@ static void get_rates(const struct pcie_monitor *monitor, const struct pcie_row 
 		if (isnan(rates[flow]))
 			rates[flow] = pcie_figures__rate(&figures, PCIE_PAYLOAD(way));
 
-		if (paces && may_lag && seconds)
+		if (span == PCIE_TOTAL)
+			continue;
+
+		if (may_lag && seconds)
 			rates[flow] = pcie_pace__of_interface(&paces[way], tally->kernel[way] /
 							      seconds, seconds);
-		else if (paces && !isnan(rates[flow]))
+		else if (!isnan(rates[flow]))
 			rates[flow] = pcie_pace__of_steady_counter(&paces[way], rates[flow]);
 	}
+	rates[PCIE_INBOUND_READ] = without_zeroes(row, span, use, rates[PCIE_INBOUND_READ]);
 }
 
 static void read_limits(struct pcie_row_use *use, const struct pcie_dev *dev)
@@ -188,12 +223,11 @@ static void read_limits(struct pcie_row_use *use, const struct pcie_dev *dev)
 static void find_flux(struct pcie_monitor *monitor, const struct pcie_row *row, enum pcie_span span,
 		      struct pcie_row_use *use)
 {
-	struct pcie_pace *paces = monitor->history[row->dev->index].paces;
 	const struct pcie_row *port = monitor->history[row->dev->root->index].row;
 	double rates[PCIE_NR_FLOWS], sizes[PCIE_NR_INBOUND_FLOWS];
 	const double *bytes = row->tallies[PCIE_TOTAL].kernel;
 
-	get_rates(monitor, row, span, span == PCIE_TOTAL ? NULL : paces, rates);
+	get_rates(monitor, row, span, use, rates);
 	for (int flow = 0; flow < PCIE_NR_INBOUND_FLOWS; flow++) {
 		sizes[flow] = pcie_row__mean_packet(port, flow);
 		if (monitor->request.samples && !use->knows_limits &&
@@ -206,8 +240,10 @@ static void find_flux(struct pcie_monitor *monitor, const struct pcie_row *row, 
 
 /* A port's row has all that its devices' rows have, and comes before them. */
 static void add_to_link(struct pcie_link_use *use, const struct pcie_dev *dev,
-			const struct pcie_flux *flux)
+			const struct pcie_row_use *row_use)
 {
+	const struct pcie_flux *flux = row_use->flux;
+
 	if (use->has_whole)
 		return;
 
@@ -219,6 +255,8 @@ static void add_to_link(struct pcie_link_use *use, const struct pcie_dev *dev,
 		pcie_flux__add(&use->flux[i], &flux[i]);
 	use->has_some = true;
 	use->has_whole = dev->is_bridge;
+	use->is_indirect |= row_use->is_indirect;
+	use->had_zeroes |= row_use->had_zeroes;
 }
 
 /* Sets the flux of each row and each link to that of @span. */
@@ -234,6 +272,7 @@ static void add_up(struct pcie_monitor *monitor, enum pcie_span span)
 		use->has_whole = false;
 		use->has_some = false;
 		use->lacks_some = false;
+		use->is_indirect = false;
 	}
 
 	pcie_monitor__for_each_row(monitor, row) {
@@ -246,7 +285,7 @@ static void add_up(struct pcie_monitor *monitor, enum pcie_span span)
 		use = monitor->history[row->dev->index].use ?: &unsampled;
 		find_flux(monitor, row, span, use);
 		for (; link; link = link->above)
-			add_to_link(pcie_monitor__link_use(monitor, link), row->dev, use->flux);
+			add_to_link(pcie_monitor__link_use(monitor, link), row->dev, use);
 	}
 }
 
@@ -256,10 +295,18 @@ static void check_overruns(struct pcie_monitor *monitor, double seconds)
 	for (int i = 0; i < monitor->machine->nr_links; i++) {
 		const struct pcie_link *link = &monitor->machine->links[i];
 		struct pcie_link_use *use = pcie_monitor__link_use(monitor, link);
-		double most = pcie_thresholds.overrun * pcie_rate__capacity(use->fastest) ?: NAN;
-		bool is_over = use->flux[PCIE_TO_HOST].payload > most ||
-			       use->flux[PCIE_TO_DEVICE].payload > most;
+		double capacity = pcie_rate__capacity(use->fastest) ?: NAN;
+		double *written = &use->flux[PCIE_TO_DEVICE].payload;
+		bool is_over;
 
+		/* Disks can each stay within a link that they share, and exceed it together. */
+		if (use->is_indirect && pcie_monitor__believes_link(monitor, link) &&
+		    looks_like_zeroes(link->port, *written, capacity)) {
+			use->had_zeroes = true;
+			*written = NAN;
+		}
+		is_over = fmax(use->flux[PCIE_TO_HOST].payload, *written) >
+			  pcie_thresholds.overrun * capacity;
 		use->seconds_overrun = is_over ? use->seconds_overrun + seconds : 0;
 		if (use->seconds_overrun >= pcie_thresholds.overrun_seconds) {
 			use->nominal_until = monitor->updated_at + NOMINAL_NS;
@@ -386,5 +433,11 @@ double pcie_row__capacity(const struct pcie_row *row, enum pcie_span span)
 double pcie_row__payload_share(const struct pcie_row *row, enum pcie_span span,
 			       const struct pcie_figures *figures, enum pcie_direction direction)
 {
-	return pcie_figures__rate(figures, PCIE_PAYLOAD(direction)) / pcie_row__capacity(row, span);
+	double rate = pcie_figures__rate(figures, PCIE_PAYLOAD(direction));
+	double capacity = pcie_row__capacity(row, span);
+
+	if (direction == PCIE_TO_DEVICE && pcie_figures__are_indirect(figures) &&
+	    looks_like_zeroes(row->dev, rate, capacity))
+		return NAN;
+	return rate / capacity;
 }

@@ -42,6 +42,10 @@ struct pcie_link_use {
 	struct pcie_flux flux[PCIE_NR_DIRECTIONS];
 	/* The PMU counted its whole port, some of its functions were counted, and some were not. */
 	bool has_whole, has_some, lacks_some;
+	/* Some of the flux is from the kernel's counters. */
+	bool is_indirect;
+	/* At some time in the run, its flux to the device was left out as requests for zeroes. */
+	bool had_zeroes;
 	struct pcie_peak peaks[PCIE_NR_DIRECTIONS];
 
 	/* What the functions below it share, and the monitor's time when that was read. */
@@ -59,8 +63,11 @@ struct pcie_row_use {
 	struct pcie_peak peaks[PCIE_NR_DIRECTIONS];
 	/* Its load on each link up from it, times the seconds for which that link was full. */
 	float while_full[PCIE_MAX_SHARED_LINKS][PCIE_NR_DIRECTIONS];
-	/* Like pcie_link_use::flux. */
+	/* Like those of pcie_link_use. */
 	struct pcie_flux flux[PCIE_NR_DIRECTIONS];
+	bool is_indirect, had_zeroes;
+	/* The bytes to the device in the samples that were not left out, and their length. */
+	double data_bytes, data_seconds;
 };
 
 int pcie_monitor__prepare_loads(struct pcie_monitor *monitor);
@@ -75,6 +82,12 @@ double pcie_row__mean_packet(const struct pcie_row *row, enum pcie_flow flow);
 double pcie_row__capacity(const struct pcie_row *row, enum pcie_span span);
 double pcie_row__payload_share(const struct pcie_row *row, enum pcie_span span,
 			       const struct pcie_figures *figures, enum pcie_direction direction);
+
+/* Whether the kernel's counters went into them. */
+static inline bool pcie_figures__are_indirect(const struct pcie_figures *figures)
+{
+	return figures->source == PCIE_KERNEL_SOURCE || figures->is_scaled;
+}
 
 /* Whether a verdict may be drawn from them. */
 static inline bool pcie_figures__are_sound(const struct pcie_figures *figures)
