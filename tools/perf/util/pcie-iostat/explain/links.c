@@ -18,7 +18,7 @@ bool pcie_finding__lacks_link(struct pcie_finding *finding, const struct pcie_ev
 	else if (!evidence->nr_hops && evidence->has_nominal_link)
 		pcie_finding__say(finding, "The speed and width of its link are only nominal.");
 	else if (!evidence->nr_hops)
-		pcie_finding__say(finding, "It has no PCI Express link.");
+		pcie_finding__say(finding, "No PCI Express link leads to it from a port.");
 	else
 		return false;
 	return true;
@@ -74,7 +74,7 @@ void pcie_check_slow_slot(struct pcie_finding *finding, const struct pcie_eviden
 		return;
 
 	pcie_finding__find(finding, say_slot(finding, card, hop),
-			   "Move the device to a slot that has %g GT/s x%d all the way up.",
+			   "Move the device to a slot that has %g GT/s x%d all the way up, if there is one.",
 			   card->facts.max.speed, card->facts.max.width);
 }
 

@@ -364,10 +364,11 @@ static void judge_room(const struct pcie_evidence *evidence, char *text, size_t 
 		scnprintf(text + len, size - len, " Measure again under load.");
 	else
 		scnprintf(text + len, size - len,
-			  " %s, %s, the link has %s%.0f%% left: %.0f MiB/s.",
+			  " %s, %s, the link has %s%.0f%% left: %.0f MiB/s.%s",
 			  isnan(load->share_full) ? "On average" : "At its peak",
 			  direction_names[way], about, 100 * room,
-			  room * pcie_rate__capacity(hop->rate) / MIB);
+			  room * pcie_rate__capacity(hop->rate) / MIB, evidence->has_hidden_uplink ?
+			  " That leaves out the chipset's shared uplink, which is not shown." : "");
 }
 
 void pcie_evidence__judge_load(const struct pcie_evidence *evidence, char *text, size_t size)

@@ -132,6 +132,8 @@ bool pcie_link__is_real(const struct pcie_link *link, bool has_pmu)
 /* The most that one end of a link can do. */
 struct pcie_rate pcie_dev__max_rate(const struct pcie_dev *dev)
 {
+	if (pcie_dev__overstates_link(dev))
+		return read_rate(dev, "current_link_speed", "current_link_width");
 	return read_rate(dev, "max_link_speed", "max_link_width");
 }
 

@@ -3,10 +3,13 @@
 #include "quirks.h"
 
 #include <linux/kernel.h>
+#include <linux/pci.h>
 #include <linux/pci_ids.h>
 
 #include "identity.h"
 #include "machine.h"
+
+#define AMD_X570_UPSTREAM	0x57ad
 
 /* Bridges below which the link is not a real one. Their names are from pci.ids. */
 static const struct {
@@ -20,6 +23,13 @@ static const struct {
 	{ PCIE_INNER_LINK, PCI_VENDOR_ID_AMD, { 0x1471 } },
 	/* The switches in an Arc, and above a chipset's X722. They show 2.5 GT/s x1. */
 	{ PCIE_INNER_LINK, PCI_VENDOR_ID_INTEL, { 0x4fa4, 0xe2f0, 0xe2f1, 0x37c5 } },
+	/* The bridges to the GPU, USB and SATA of an AMD processor. Renoir's look too slow. */
+	{ PCIE_INNER_LINK, PCI_VENDOR_ID_AMD, {
+		0x1110, 0x1111, 0x1112, 0x13e5, 0x13e6, 0x1454, 0x1484, 0x14a7, 0x14b9, 0x14dd,
+		0x14eb, 0x150c, 0x1555, 0x15db, 0x15dc, 0x15fd, 0x15fe, 0x162a, 0x1635, 0x1648,
+	} },
+	/* Those to the USB and SATA of AMD's X570 chipset. They show 16 GT/s x16. */
+	{ PCIE_INNER_LINK, PCI_VENDOR_ID_AMD, { 0x57a4 } },
 
 	/* The root ports of USB4 and Thunderbolt. They show 2.5 GT/s. */
 	{ PCIE_TUNNEL, PCI_VENDOR_ID_AMD, { 0x14cd, 0x14ef, 0x150a } },
@@ -79,4 +89,18 @@ enum pcie_link_kind pcie_link__find_kind(const struct pcie_link *link)
 			return quirks[i].kind;
 	}
 	return leads_into_tunnel(link, vendor, device) ? PCIE_TUNNEL : PCIE_REAL_LINK;
+}
+
+/* The X570 states eight lanes, and its boards wire four. No user can move it or reseat it. */
+bool pcie_dev__overstates_link(const struct pcie_dev *dev)
+{
+	return dev->is_bridge && pcie_dev__vendor(dev) == PCI_VENDOR_ID_AMD &&
+	       pcie_dev__device(dev) == AMD_X570_UPSTREAM;
+}
+
+/* Intel's chipsets have their root ports in these places. They share an uplink, the DMI. */
+bool pcie_dev__has_hidden_uplink(const struct pcie_dev *port)
+{
+	return port->address.id >= PCI_DEVFN(0x1a, 0) && port->address.id <= PCI_DEVFN(0x1d, 7) &&
+	       pcie_dev__vendor(port) == PCI_VENDOR_ID_INTEL;
 }

@@ -9,6 +9,7 @@
 #include "../machine/demand.h"
 #include "../machine/identity.h"
 #include "../machine/peers.h"
+#include "../machine/quirks.h"
 #include "../source/plan.h"
 #include "monitor.h"
 #include "thresholds.h"
@@ -300,6 +301,7 @@ void pcie_evidence__gather(struct pcie_evidence *evidence, struct pcie_monitor *
 		.shares_port = dev->root->nr_endpoints > 1,
 		.is_virtual_function = sysfs_dir__has(dev->dir, "physfn"),
 		.is_external = pcie_dev__is_external(dev),
+		.has_hidden_uplink = pcie_dev__has_hidden_uplink(dev->root),
 		.settings = pcie_dev__settings(dev),
 		.capacity = NAN,
 		.has_nodes = placement->has_nodes,

@@ -80,6 +80,8 @@ struct pcie_evidence {
 	int nr_hops;
 	/* There are other links on the way: of a limit that is not known, or not to be read. */
 	bool has_nominal_link, has_unread_link;
+	/* Its root port is in a chipset, whose own link to the processor cannot be seen. */
+	bool has_hidden_uplink;
 	/* Its load to the device may include requests to write zeroes, and some were left out. */
 	bool may_have_zeroes, had_zeroes;
 	/* Bytes a second on the narrowest of @hops, and on its network ports. */
