@@ -48,6 +48,7 @@ static void populate(void)
 {
 	add_link(BUS "0000:00:01.0", DISK, ENDPOINT, "16.0", "4");
 	add_link(BUS "0000:00:02.0", NIC, "0x020000", "8.0", "16");
+	fake_sysfs__add_function(BUS "0000:00:02.0/" SPARE, "0x020000");
 	add_link(BUS "0000:00:03.0", "0000:03:00.0", BRIDGE, "16.0", "4");
 	add_link(SWITCH "/0000:04:00.0", LEFT, ENDPOINT, "16.0", "4");
 	add_link(SWITCH "/0000:04:01.0", RIGHT, ENDPOINT, "16.0", "4");

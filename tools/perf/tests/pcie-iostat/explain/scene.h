@@ -11,6 +11,8 @@
 /* A NIC of 100 Gb/s and a GPU, each of 8 GT/s x16. */
 #define NIC	"0000:02:00.0"
 #define GPU	"0000:07:00.0"
+/* The second port of that NIC. */
+#define SPARE	"0000:02:00.1"
 /* A disk of 64 GT/s x4. */
 #define FLITS	"0000:08:00.0"
 

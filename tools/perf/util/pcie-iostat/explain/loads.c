@@ -65,11 +65,25 @@ void pcie_check_line_rate(struct pcie_finding *finding, const struct pcie_eviden
 	}
 }
 
+/* The functions of one card cannot be moved apart. */
+static bool is_shared_with_others(const struct pcie_evidence *evidence,
+				  const struct pcie_load *load)
+{
+	return load->neighbour &&
+	       pcie_dev__own_link(load->neighbour) != pcie_dev__own_link(evidence->dev);
+}
+
 /* Whether that link is full, and the device could otherwise go faster. */
 bool pcie_evidence__is_limit(const struct pcie_evidence *evidence, const struct pcie_hop *hop,
 			     int direction)
 {
-	return hop->loads[direction].is_full && !evidence->line_loads[direction].is_full;
+	const struct pcie_load *load = &hop->loads[direction];
+
+	/* The spare port of a NIC is not held back when the other one runs at its line rate. */
+	if (load->neighbour_fills_line && !is_shared_with_others(evidence, load) &&
+	    !(load->own >= pcie_thresholds.least_load))
+		return false;
+	return load->is_full && !evidence->line_loads[direction].is_full;
 }
 
 /* Returns the fullest link that limits the device and that @fits, or NULL. */
@@ -93,14 +107,6 @@ find_limit(const struct pcie_evidence *evidence, int *direction,
 		}
 	}
 	return fullest;
-}
-
-/* The functions of one card cannot be moved apart. */
-static bool is_shared_with_others(const struct pcie_evidence *evidence,
-				  const struct pcie_load *load)
-{
-	return load->neighbour &&
-	       pcie_dev__own_link(load->neighbour) != pcie_dev__own_link(evidence->dev);
 }
 
 static bool has_busy_neighbour(const struct pcie_evidence *evidence, const struct pcie_load *load)
@@ -286,7 +292,7 @@ void pcie_check_remote_node(struct pcie_finding *finding, const struct pcie_evid
 	bool has_far_interrupts;
 
 	if (!evidence->has_nodes || is_idle(evidence) || has_full_line(evidence) ||
-	    own_peak < limits->remote_load * evidence->capacity || lacks_traffic(finding, evidence))
+	    own_peak < limits->least_load * evidence->capacity || lacks_traffic(finding, evidence))
 		return;
 
 	if (evidence->node < 0) {

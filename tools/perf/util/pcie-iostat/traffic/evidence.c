@@ -118,11 +118,18 @@ static double share_of(const struct pcie_monitor *monitor, const struct pcie_dev
 	return history->use->while_full[depth][way] / peak->seconds_full;
 }
 
+static double seconds_at_line_rate(const struct pcie_monitor *monitor, const struct pcie_dev *dev,
+				   int way)
+{
+	return monitor->history[dev->index].use->peaks[way].seconds_full;
+}
+
 static void find_shares(struct pcie_hop *hop, int way, const struct pcie_monitor *monitor,
 			const struct pcie_dev *own)
 {
 	struct pcie_load *load = &hop->loads[way];
 	const struct pcie_dev *port = hop->link->port;
+	double seconds_full = pcie_monitor__link_use(monitor, hop->link)->peaks[way].seconds_full;
 	double sum = 0;
 
 	for (const struct pcie_dev *dev = port; dev; dev = pcie_dev__walk(port, dev)) {
@@ -134,6 +141,8 @@ static void find_shares(struct pcie_hop *hop, int way, const struct pcie_monitor
 		} else if (share > load->neighbours_own) {
 			load->neighbours_own = share;
 			load->neighbour = dev;
+			load->neighbour_fills_line = 2 * seconds_at_line_rate(monitor, dev, way) >
+						     seconds_full;
 		}
 	}
 	/* Headers are estimated, and can make the parts exceed the whole. */

@@ -27,6 +27,8 @@ struct pcie_load {
 	/* While a link was full: the shares of the device, and of the busiest other function. */
 	double own, neighbours_own;
 	const struct pcie_dev *neighbour;
+	/* That function's network port was full for most of that time. */
+	bool neighbour_fills_line;
 };
 
 /* A link between the device and its root port whose figures are real. */

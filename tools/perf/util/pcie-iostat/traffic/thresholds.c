@@ -3,6 +3,7 @@
 
 const struct pcie_thresholds pcie_thresholds = {
 	.busy_bytes	   = 1 << 20,	/* payload below which a device is idle */
+	.least_load	   = 0.01,	/* of the link, below which little can hold a device back */
 	.busy_gpu	   = 0.5,	/* of a slowed link, from where a GPU would speed it up */
 
 	.full_link	   = 0.85,	/* of the link, with headers */
@@ -28,7 +29,6 @@ const struct pcie_thresholds pcie_thresholds = {
 	.small_reads	   = 192,	/* bytes */
 
 	.remote		   = 0.5,	/* of interrupts, CPU time or DMA */
-	.remote_load	   = 0.01,	/* of the link, at the peak */
 	.interrupts	   = 10,	/* the fewest that show where they go */
 	.busy_command	   = 0.05,	/* CPU time, of the length of the run, */
 	.command_seconds   = 0.1,	/* and in all */
