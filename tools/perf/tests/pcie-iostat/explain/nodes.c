@@ -11,15 +11,19 @@ static const struct {
 	const char *ids, *text;
 	double mb_per_s;
 	struct pcie_locality interrupts, command, dma;
+	/* The node's share of the CPUs, if that is not a half. */
+	double node_share;
 } cases[] = {
-	{ " remote-node", "handled 60% of its interrupts", 1000, .interrupts = { 4, 6 } },
-	{ "", "not the limit", 1000, .interrupts = { 5, 5 } },
+	{ " remote-node", "handled 80% of its interrupts", 1000, .interrupts = { 2, 8 } },
+	{ "", "not the limit", 1000, .interrupts = { 3, 7 } },
+	{ "", "not the limit", 1000, .interrupts = { 2, 8 }, .node_share = 0.25 },
+	{ " remote-node", "handled 90%", 1000, .interrupts = { 1, 9 }, .node_share = 0.25 },
 	{ "", "not the limit", 1000, .interrupts = { 0, 9 } },
 	{ " remote-node", "ran 100% of the program's", 1000, .command = { 0, 0.26 } },
-	{ " remote-node", "\nnumactl -N 1 -m 1 \"$SHELL\"\n", 1000, .command = { 1, 2 } },
+	{ " remote-node", "\nnumactl -N 1 -m 1 \"$SHELL\"\n", 1000, .command = { 1, 4 } },
 	{ "", "not the limit", 1000, .command = { 0, 0.24 } },
 	{ "", "not the limit", 1000, .command = { 2, 2 } },
-	{ " remote-node", "hold 75% of the memory", 1000, .dma = { 1e9, 3e9 } },
+	{ " remote-node", "hold 80% of the memory", 1000, .dma = { 1e9, 4e9 } },
 	{ " remote-node", "on node 1", 80, .interrupts = { 0, 100 } },
 	{ "", "not the limit", 70, .interrupts = { 0, 100 }, .command = { 0, 5 } },
 	{ "", "nearly idle", 0, .interrupts = { 0, 100 }, .command = { 0, 5 } },
@@ -31,6 +35,7 @@ static int check_case(struct pcie_evidence *evidence)
 {
 	evidence->has_nodes = true;
 	evidence->node = 1;
+	evidence->node_share = cases[current].node_share ?: 0.5;
 	evidence->interrupts = cases[current].interrupts;
 	evidence->command = cases[current].command;
 	evidence->dma = cases[current].dma;

@@ -269,13 +269,14 @@ void pcie_check_small_packets(struct pcie_finding *finding, const struct pcie_ev
 		pcie_finding__say(finding, "%s", doubt);
 }
 
-/* Says so if at least @least of something happened, and most of it on other nodes. */
-static bool say_if_far(struct pcie_finding *finding, struct pcie_locality where, double least,
-		       const char *verb, const char *object)
+/* Says so if at least @least of something happened, and it kept away from the device's node. */
+static bool say_if_far(struct pcie_finding *finding, const struct pcie_evidence *evidence,
+		       struct pcie_locality where, double least, const char *verb,
+		       const char *object)
 {
 	double all = where.near + where.far;
 
-	if (!(all >= least && where.far > pcie_thresholds.remote * all))
+	if (!(all >= least && where.near < pcie_thresholds.local * evidence->node_share * all))
 		return false;
 
 	pcie_finding__say(finding, "Other nodes %s %.0f%% of %s.", verb, 100 * where.far / all,
@@ -301,10 +302,11 @@ void pcie_check_remote_node(struct pcie_finding *finding, const struct pcie_evid
 		return;
 	}
 
-	has_far_interrupts = say_if_far(finding, evidence->interrupts, limits->interrupts,
+	has_far_interrupts = say_if_far(finding, evidence, evidence->interrupts, limits->interrupts,
 					"handled", "its interrupts");
-	say_if_far(finding, evidence->command, work, "ran", "the program's CPU time");
-	say_if_far(finding, evidence->dma, limits->busy_bytes, "hold", "the memory of its DMA");
+	say_if_far(finding, evidence, evidence->command, work, "ran", "the program's CPU time");
+	say_if_far(finding, evidence, evidence->dma, limits->busy_bytes, "hold",
+		   "the memory of its DMA");
 	if (!*finding->evidence)
 		return;
 

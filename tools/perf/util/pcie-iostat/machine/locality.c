@@ -172,6 +172,18 @@ struct pcie_locality pcie_placement__locality(const struct pcie_placement *place
 	return sum;
 }
 
+/* How much of all work would be on @node if it were spread evenly. */
+double pcie_node__share_of_cpus(int node)
+{
+	double near = 0, all = 0;
+
+	for (struct perf_cpu cpu = {}; cpu.cpu < cpu__max_cpu().cpu; cpu.cpu++) {
+		near += cpu__get_node(cpu) == node;
+		all += cpu__get_node(cpu) >= 0;
+	}
+	return near / all;
+}
+
 static int add_interrupt(const char *path __maybe_unused, const char *irq, void *data)
 {
 	struct interrupts *interrupts = data;

@@ -41,6 +41,7 @@ void pcie_placement__exit(struct pcie_placement *placement);
 
 struct pcie_locality pcie_locality__of_interrupts(const struct pcie_machine *machine,
 						  const struct pcie_dev *dev);
+double pcie_node__share_of_cpus(int node);
 bool pcie_process__is_alive(pid_t pid);
 
 #endif /* __PERF_PCIE_IOSTAT_LOCALITY_H */

@@ -269,6 +269,7 @@ static void gather_locality(struct pcie_evidence *evidence, const struct pcie_mo
 	struct pcie_locality before = monitor->history[evidence->dev->index].interrupts;
 	struct pcie_figures figures;
 
+	evidence->node_share = pcie_node__share_of_cpus(evidence->node);
 	/* A driver that is bound anew starts from 0. */
 	evidence->interrupts.near = fmax(now.near - before.near, 0);
 	evidence->interrupts.far = fmax(now.far - before.far, 0);

@@ -99,6 +99,8 @@ struct pcie_evidence {
 
 	bool has_nodes;
 	int node;
+	/* That node's share of the CPUs. */
+	double node_share;
 	/* In interrupts, seconds of CPU time and bytes. */
 	struct pcie_locality interrupts, command, dma;
 	/* The length of the run. */

@@ -28,7 +28,7 @@ const struct pcie_thresholds pcie_thresholds = {
 	.ample_payload	   = 256,	/* bytes */
 	.small_reads	   = 192,	/* bytes */
 
-	.remote		   = 0.5,	/* of interrupts, CPU time or DMA */
+	.local		   = 0.5,	/* of what an even spread would give the device's node */
 	.interrupts	   = 10,	/* the fewest that show where they go */
 	.busy_command	   = 0.05,	/* CPU time, of the length of the run, */
 	.command_seconds   = 0.1,	/* and in all */

@@ -11,7 +11,7 @@ struct pcie_thresholds {
 	double doubt_of_estimate, doubt_of_kernel;
 	double busy_neighbour;
 	double bulk_flow, own_packets, small_writes, ample_payload, small_reads;
-	double remote, interrupts, busy_command, command_seconds;
+	double local, interrupts, busy_command, command_seconds;
 };
 
 extern const struct pcie_thresholds pcie_thresholds;
