@@ -79,7 +79,9 @@ void pcie_check_mild_errors(struct pcie_finding *finding, const struct pcie_evid
 	report_errors(finding, evidence);
 	if (!finding->address && !evidence->knows_errors && evidence->dev->link)
 		pcie_finding__say(finding,
-				  "The kernel does not count its errors. The firmware may.");
+				  "The kernel does not count its errors. The firmware may.%s",
+				  evidence->settings.state == PCIE_CONFIG_DENIED ?
+				  " Only root can read its status bits." : "");
 }
 
 void pcie_check_earlier_errors(struct pcie_finding *finding, const struct pcie_evidence *evidence)

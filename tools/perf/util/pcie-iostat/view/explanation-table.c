@@ -123,21 +123,35 @@ static const char *next_cell(const char *cell)
 	return cell + strlen(cell) + 1;
 }
 
-/* Returns the next line. The last column gets the rest of the @room, and no spaces at its end. */
-static const char *print_line(const char *cell, const int *widths, int room, FILE *out)
+/* The bytes of @text that fit @room columns, without spaces at their end. */
+static int fitting_length(const char *text, int room)
 {
 	int len = 0;
+
+	for (; room > 0 && text[len]; room--)
+		len += pcie_text__printable_length(text + len);
+	while (len && text[len - 1] == ' ')
+		len--;
+	return len;
+}
+
+/* Returns the next line. The last column gets the rest of the @room, and shows if it is cut. */
+static const char *print_line(const char *cell, const int *widths, int room, FILE *out)
+{
+	const char *mark = "";
+	int len;
 
 	for (int i = 0; i < MODEL; i++, cell = next_cell(cell)) {
 		pcie_text__print_column(out, cell, widths[i]);
 		fputs("  ", out);
 		room -= widths[i] + 2;
 	}
-	for (room = max(room, 1); room && cell[len]; room--)
-		len += pcie_text__printable_length(cell + len);
-	while (len && cell[len - 1] == ' ')
-		len--;
-	fprintf(out, "%.*s\n", len, cell);
+	len = fitting_length(cell, room);
+	if (len < fitting_length(cell, CELL_SIZE)) {
+		mark = "...";
+		len = fitting_length(cell, room - (int)strlen(mark));
+	}
+	fprintf(out, "%.*s%s\n", len, cell, mark);
 	return next_cell(cell);
 }
 
