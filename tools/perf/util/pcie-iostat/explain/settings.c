@@ -58,11 +58,11 @@ void pcie_check_iommu(struct pcie_finding *finding, const struct pcie_evidence *
 				   evidence->dev->name);
 }
 
-/* See pcie_find_smpss(). pci=pcie_bus_perf would cap read requests, and can break peer-to-peer. */
+/* See pcie_find_smpss(). pci=pcie_bus_perf is no choice, since it caps read requests. */
 void pcie_finding__advise_payload(struct pcie_finding *finding, const struct pcie_dev *dev)
 {
 	pcie_finding__find(finding, dev,
-			   "Raise the maximum payload in the firmware's settings, or boot with pci=pcie_bus_safe. That option lowers it to 128 below a switch with hot-plug slots, and wherever one device can do no more.");
+			   "Raise the maximum payload in the firmware's settings, or boot with pci=pcie_bus_safe. That option lowers it to 128 below a switch with hot-plug slots, and wherever one device can do no more. It can also break peer-to-peer traffic between root ports.");
 }
 
 void pcie_check_payload(struct pcie_finding *finding, const struct pcie_evidence *evidence)
