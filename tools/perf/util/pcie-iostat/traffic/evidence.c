@@ -12,6 +12,7 @@
 #include "../machine/quirks.h"
 #include "../source/plan.h"
 #include "monitor.h"
+#include "row-flux.h"
 #include "thresholds.h"
 
 /* A device that has its port to itself is counted by the port's row. */

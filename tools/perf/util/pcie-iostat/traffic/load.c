@@ -9,14 +9,10 @@
 #include <string.h>
 
 #include "../machine/classdev.h"
-#include "../machine/demand.h"
-#include "../machine/peers.h"
-#include "../source/description.h"
-#include "../source/plan.h"
 #include "monitor.h"
+#include "row-flux.h"
 #include "thresholds.h"
 
-#define SAMPLE_SECONDS	0.1
 /* A counter can jump, so an overrun must not stick to a link for as long as a collector runs. */
 #define NOMINAL_NS	(600 * NSEC_PER_SEC)
 
@@ -34,7 +30,7 @@ int pcie_monitor__prepare_loads(struct pcie_monitor *monitor)
 	for (struct pcie_dev *dev = monitor->machine->devs; dev; dev = dev->next) {
 		struct pcie_history *history = &monitor->history[dev->index];
 		bool needs_link = dev->is_bridge && (request->links || request->samples);
-		bool needs_row = history->row && request->samples;
+		bool needs_row = history->row && (request->links || request->samples);
 
 		if (needs_link && !history->below)
 			history->below = zalloc(sizeof(*history->below));
@@ -111,133 +107,6 @@ void pcie_monitor__read_links(struct pcie_monitor *monitor)
 	set_capacities(monitor, /*keeps_fastest=*/true);
 }
 
-/* The mean size of the requests of an inbound @flow so far, or NAN. @row may be NULL. */
-double pcie_row__mean_packet(const struct pcie_row *row, enum pcie_flow flow)
-{
-	int direction = pcie_payload__direction(flow), packets = PCIE_REQUESTS(direction);
-	const struct pcie_plan *plan = row && !pcie_row__is_disputed(row) ? row->plan : NULL;
-	int bytes = plan && plan->measures & BIT(flow) ? (int)flow : PCIE_PAYLOAD(direction);
-
-	for (int i = 0; plan && i < plan->pmu->nr_latencies; i++) {
-		if (!strcmp(plan->pmu->latencies[i], plan->pmu->desc->packets[flow] ?: ""))
-			packets = PCIE_PACKETS(i);
-	}
-	if (!plan || !(plan->measures & BIT(bytes)) || !(plan->measures & BIT(packets)))
-		return NAN;
-
-	/* The two are in one group, so their unscaled counts are of the same time. */
-	return (row->measures[bytes].spans[PCIE_TOTAL].value ?: NAN) /
-	       (row->measures[packets].spans[PCIE_TOTAL].value ?: NAN);
-}
-
-static bool has_interface(const struct pcie_dev *top)
-{
-	for (const struct pcie_dev *dev = top; dev; dev = pcie_dev__walk(top, dev)) {
-		const struct pcie_classdev *child;
-
-		for (child = dev->classdevs; child; child = child->next) {
-			if (child->class == PCIE_INTERFACE)
-				return true;
-		}
-	}
-	return false;
-}
-
-/* Writes that the kernel counts at more than a link's @capacity need not have carried data. */
-static bool looks_like_zeroes(const struct pcie_dev *top, double rate, double capacity)
-{
-	return rate > pcie_thresholds.overrun * capacity && pcie_dev__may_write_zeroes(top);
-}
-
-/* Returns the @rate to the device, or NAN for a span with zeroes. The run goes by its others. */
-static double without_zeroes(const struct pcie_row *row, enum pcie_span span,
-			     struct pcie_row_use *use, double rate)
-{
-	double seconds = (double)row->tallies[span].elapsed / NSEC_PER_SEC;
-	/* In a short sample, a few ordinary requests can complete at any rate. */
-	double weight = span == PCIE_SAMPLE ? fmin(seconds / SAMPLE_SECONDS, 1) : 1;
-
-	if (span == PCIE_TOTAL && use->had_zeroes)
-		return use->data_bytes / use->data_seconds;
-
-	if (use->is_indirect &&
-	    looks_like_zeroes(row->dev, weight * rate, pcie_row__capacity(row, PCIE_TOTAL))) {
-		use->had_zeroes = true;
-		return NAN;
-	}
-	if (span == PCIE_SAMPLE && !isnan(rate)) {
-		use->data_bytes += rate * seconds;
-		use->data_seconds += seconds;
-	}
-	return rate;
-}
-
-/* Bytes a second of each flow, or NAN. */
-static void get_rates(struct pcie_monitor *monitor, const struct pcie_row *row, enum pcie_span span,
-		      struct pcie_row_use *use, double rates[PCIE_NR_FLOWS])
-{
-	struct pcie_pace *paces = monitor->history[row->dev->index].paces;
-	const struct pcie_tally *tally = &row->tallies[span];
-	double seconds = (double)tally->elapsed / NSEC_PER_SEC;
-	struct pcie_figures figures;
-	bool may_lag;
-
-	pcie_row__figures(row, span, monitor->request.measures & PCIE_PAYLOADS, &figures);
-	if (!pcie_figures__are_sound(&figures))
-		figures.seconds = NAN;
-	for (int flow = 0; flow < PCIE_NR_FLOWS; flow++)
-		rates[flow] = pcie_figures__rate(&figures, flow);
-
-	use->is_indirect = pcie_figures__are_indirect(&figures) && !row->is_pmu_only;
-	may_lag = use->is_indirect && row->kernel && has_interface(row->dev);
-	for (int flow = 0; flow < PCIE_NR_INBOUND_FLOWS; flow++) {
-		int way = pcie_payload__direction(flow);
-
-		/* Some PMUs know only directions. Under load, nearly all is DMA. */
-		if (isnan(rates[flow]))
-			rates[flow] = pcie_figures__rate(&figures, PCIE_PAYLOAD(way));
-
-		if (span == PCIE_TOTAL)
-			continue;
-
-		if (may_lag && seconds)
-			rates[flow] = pcie_pace__of_interface(&paces[way], tally->kernel[way] /
-							      seconds, seconds);
-		else if (!isnan(rates[flow]))
-			rates[flow] = pcie_pace__of_steady_counter(&paces[way], rates[flow]);
-	}
-	rates[PCIE_INBOUND_READ] = without_zeroes(row, span, use, rates[PCIE_INBOUND_READ]);
-}
-
-static void read_limits(struct pcie_row_use *use, const struct pcie_dev *dev)
-{
-	bool is_alone = dev->nr_endpoints == 1;
-
-	while (dev->first_child)
-		dev = pcie_dev__lowest_link(dev)->dev;
-	use->limits = pcie_dev__sizes(dev);
-	use->line_rate = is_alone ? pcie_dev__line_rate(dev) : NAN;
-	use->knows_limits = true;
-}
-
-static void find_flux(struct pcie_monitor *monitor, const struct pcie_row *row, enum pcie_span span,
-		      struct pcie_row_use *use)
-{
-	const struct pcie_row *port = monitor->history[row->dev->root->index].row;
-	double rates[PCIE_NR_FLOWS], sizes[PCIE_NR_INBOUND_FLOWS];
-	const double *bytes = row->tallies[PCIE_TOTAL].kernel;
-
-	get_rates(monitor, row, span, use, rates);
-	for (int flow = 0; flow < PCIE_NR_INBOUND_FLOWS; flow++) {
-		sizes[flow] = pcie_row__mean_packet(port, flow);
-		if (monitor->request.samples && !use->knows_limits &&
-		    fmax(rates[flow], bytes[pcie_payload__direction(flow)]) >=
-		    pcie_thresholds.busy_bytes)
-			read_limits(use, row->dev);
-	}
-	pcie_flux__from_rates(use->flux, rates, &use->limits, sizes);
-}
-
 /* A port's row has all that its devices' rows have, and comes before them. */
 static void add_to_link(struct pcie_link_use *use, const struct pcie_dev *dev,
 			const struct pcie_row_use *row_use)
@@ -260,7 +129,7 @@ static void add_to_link(struct pcie_link_use *use, const struct pcie_dev *dev,
 }
 
 /* Sets the flux of each row and each link to that of @span. */
-static void add_up(struct pcie_monitor *monitor, enum pcie_span span)
+static void add_up(struct pcie_monitor *monitor, enum pcie_span span, bool is_paced)
 {
 	const struct pcie_row *row;
 
@@ -277,16 +146,21 @@ static void add_up(struct pcie_monitor *monitor, enum pcie_span span)
 
 	pcie_monitor__for_each_row(monitor, row) {
 		const struct pcie_link *link = row->dev ? pcie_dev__lowest_link(row->dev) : NULL;
-		struct pcie_row_use unsampled = {}, *use;
 
 		if (!row->dev || (!link && !monitor->request.samples))
 			continue;
 
-		use = monitor->history[row->dev->index].use ?: &unsampled;
-		find_flux(monitor, row, span, use);
+		pcie_monitor__find_flux(monitor, row, span, is_paced);
 		for (; link; link = link->above)
-			add_to_link(pcie_monitor__link_use(monitor, link), row->dev, use);
+			add_to_link(pcie_monitor__link_use(monitor, link), row->dev,
+				    monitor->history[row->dev->index].use);
 	}
+}
+
+/* The same for a view that shows loads beside the rows' figures, so that the two agree. */
+void pcie_monitor__add_up(struct pcie_monitor *monitor, enum pcie_span span)
+{
+	add_up(monitor, span, /*is_paced=*/false);
 }
 
 /* One late sample proves nothing, but a whole run does, however short it is. */
@@ -301,7 +175,7 @@ static void check_overruns(struct pcie_monitor *monitor, double seconds)
 
 		/* Disks can each stay within a link that they share, and exceed it together. */
 		if (use->is_indirect && pcie_monitor__believes_link(monitor, link) &&
-		    looks_like_zeroes(link->port, *written, capacity)) {
+		    pcie_dev__writes_zeroes(link->port, *written, capacity)) {
 			use->had_zeroes = true;
 			*written = NAN;
 		}
@@ -381,7 +255,7 @@ static void sample_row(const struct pcie_monitor *monitor, const struct pcie_dev
 static void add_sample(struct pcie_monitor *monitor, double seconds)
 {
 	/* The last sample of a run can be too short to give a rate. */
-	bool is_whole = seconds >= SAMPLE_SECONDS / 2;
+	bool is_whole = seconds >= PCIE_SAMPLE_SECONDS / 2;
 	const struct pcie_row *row;
 
 	for (int i = 0; i < monitor->machine->nr_links; i++) {
@@ -409,16 +283,16 @@ void pcie_monitor__add_loads(struct pcie_monitor *monitor, enum pcie_span span)
 		seconds = fmax(seconds, (double)row->tallies[span].elapsed / NSEC_PER_SEC);
 
 	if (span == PCIE_SAMPLE) {
-		add_up(monitor, span);
-		check_overruns(monitor, fmin(seconds, SAMPLE_SECONDS));
+		add_up(monitor, span, /*is_paced=*/true);
+		check_overruns(monitor, fmin(seconds, PCIE_SAMPLE_SECONDS));
 		add_sample(monitor, seconds);
 	} else if (!request->interval) {
-		add_up(monitor, PCIE_TOTAL);
+		pcie_monitor__add_up(monitor, PCIE_TOTAL);
 		check_overruns(monitor, INFINITY);
 	} else if (request->samples) {
-		add_up(monitor, PCIE_TOTAL);
+		pcie_monitor__add_up(monitor, PCIE_TOTAL);
 	} else {
-		add_up(monitor, span);
+		add_up(monitor, span, /*is_paced=*/true);
 		check_overruns(monitor, seconds);
 	}
 }
@@ -437,7 +311,7 @@ double pcie_row__payload_share(const struct pcie_row *row, enum pcie_span span,
 	double capacity = pcie_row__capacity(row, span);
 
 	if (direction == PCIE_TO_DEVICE && pcie_figures__are_indirect(figures) &&
-	    looks_like_zeroes(row->dev, rate, capacity))
+	    pcie_dev__writes_zeroes(row->dev, rate, capacity))
 		return NAN;
 	return rate / capacity;
 }

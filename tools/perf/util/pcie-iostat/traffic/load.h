@@ -73,12 +73,12 @@ struct pcie_row_use {
 int pcie_monitor__prepare_loads(struct pcie_monitor *monitor);
 void pcie_monitor__read_links(struct pcie_monitor *monitor);
 void pcie_monitor__add_loads(struct pcie_monitor *monitor, enum pcie_span span);
+void pcie_monitor__add_up(struct pcie_monitor *monitor, enum pcie_span span);
 struct pcie_link_use *pcie_monitor__link_use(const struct pcie_monitor *monitor,
 					     const struct pcie_link *link);
 bool pcie_monitor__believes_link(const struct pcie_monitor *monitor, const struct pcie_link *link);
 struct pcie_rate pcie_link_use__rate(const struct pcie_link_use *use);
 
-double pcie_row__mean_packet(const struct pcie_row *row, enum pcie_flow flow);
 double pcie_row__capacity(const struct pcie_row *row, enum pcie_span span);
 double pcie_row__payload_share(const struct pcie_row *row, enum pcie_span span,
 			       const struct pcie_figures *figures, enum pcie_direction direction);

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef __PERF_PCIE_IOSTAT_ROW_FLUX_H
+#define __PERF_PCIE_IOSTAT_ROW_FLUX_H
+
+#include "load.h"
+
+#define PCIE_SAMPLE_SECONDS	0.1
+
+void pcie_monitor__find_flux(struct pcie_monitor *monitor, const struct pcie_row *row,
+			     enum pcie_span span, bool is_paced);
+double pcie_row__mean_packet(const struct pcie_row *row, enum pcie_flow flow);
+bool pcie_dev__writes_zeroes(const struct pcie_dev *top, double rate, double capacity);
+
+#endif /* __PERF_PCIE_IOSTAT_ROW_FLUX_H */
