@@ -17,6 +17,8 @@
 #define FACT_INDENT	12
 #define FINDING_INDENT	5
 
+int pcie_wrap_width = PCIE_LINE_WIDTH;
+
 /* @label goes in the margin of the first line. */
 void pcie_print_wrapped(FILE *out, const char *label, int indent, const char *fmt, ...)
 {
@@ -29,7 +31,7 @@ void pcie_print_wrapped(FILE *out, const char *label, int indent, const char *fm
 	va_end(args);
 
 	while ((word = strsep(&rest, " "))) {
-		if (word != text && column + 1 + strlen(word) > PCIE_LINE_WIDTH)
+		if (word != text && column + 1 + (int)strlen(word) > pcie_wrap_width)
 			column = fprintf(out, "\n%*s", indent, "") - 1;
 		else if (word != text)
 			column += fprintf(out, " ");

@@ -14,6 +14,9 @@ struct strlist;
 
 #define PCIE_LINE_WIDTH	79
 
+/* Where pcie_print_wrapped() breaks lines. --live sets it to the width of its screen. */
+extern int pcie_wrap_width;
+
 /* All that --explain has to say about one device. */
 struct pcie_explanation {
 	struct pcie_evidence evidence;
