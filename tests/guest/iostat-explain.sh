@@ -31,7 +31,7 @@ check "its rate is the transfer's" \
 check "its peak is above its mean" between "$(fact peak_to_host_mib_s)" "$(fact inbound_write_mib_s)" 200
 check "its packets are as large as they may be" between "$(fact mean_write_bytes)" 126 128
 check "its latency comes from the same run, which is exact" \
-	matches "$(cat $JSON)" '"status": "exact".*"event": "rx_mwr", "mean_cycles": 250.000.*"source": "pmu"}'
+	matches "$(cat $JSON)" '"status": "exact".*"event": "rx_mwr", "mean_cycles": 250.000.*"source": "pmu",'
 explain nvme0n1 "$(gently "$(writes nvme0n1 8)")"
 check "nor has a healthy write" equal "$(findings) $(fact max_read_request_bytes)" " 512"
 check "the text says how much room is left" \
@@ -100,7 +100,7 @@ fi
 
 explain nvme6n1 "$(gently "$(reads nvme6n1 8)")"
 check "with no PMU, the kernel counts" matches "$(cat $JSON)" \
-	'"status": "indirect".*not the limit, going by the kernel.*"source": "kernel"}'
+	'"status": "indirect".*not the limit, going by the kernel.*"source": "kernel",'
 must perf iostat --explain --source kernel -j -o $JSON nvme0n1 -- true
 check "an ordinary guest's links are nominal" matches "$(cat $JSON)" '"link_mib_s": null.*only nominal'
 check "with no target, each device has a line" \

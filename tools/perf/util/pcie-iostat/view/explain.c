@@ -122,8 +122,8 @@ static void explain_each(struct pcie_view *view, struct pcie_report *report,
 
 		pcie_dev__model(dev, ids, &explanation.model);
 		if (report->options->json) {
-			pcie_explanation__print_json(&explanation, report->timestamp,
-						     &report->record);
+			pcie_explanation__print_json(&explanation, &to_explainer(view)->head,
+						     report->timestamp, &report->record);
 		} else if (overview) {
 			pcie_overview__add(overview, &explanation);
 			if (pcie_explanation__has_news(&explanation, told))

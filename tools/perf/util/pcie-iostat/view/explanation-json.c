@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "../source/pmu.h"
+#include "head.h"
 #include "record.h"
 
 static double mean_load(const struct pcie_evidence *evidence, enum pcie_direction direction)
@@ -126,7 +127,8 @@ static void print_model(struct record *record, const struct pcie_model *model)
 	record__text(record, "disk_firmware", *model->firmware ? model->firmware : NULL);
 }
 
-void pcie_explanation__print_json(const struct pcie_explanation *explanation, double timestamp,
+void pcie_explanation__print_json(const struct pcie_explanation *explanation,
+				  const struct pcie_head *head, double timestamp,
 				  struct record *record)
 {
 	const struct pcie_findings *findings = &explanation->findings;
@@ -151,5 +153,6 @@ void pcie_explanation__print_json(const struct pcie_explanation *explanation, do
 	print_peaks(record, evidence);
 	print_model(record, &explanation->model);
 	record__text(record, "source", pcie_source__name(evidence->figures.source));
+	pcie_head__print_json(head, record);
 	record__end(record);
 }

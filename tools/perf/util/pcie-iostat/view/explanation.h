@@ -9,6 +9,7 @@
 #include "../machine/model.h"
 #include "../traffic/evidence.h"
 
+struct pcie_head;
 struct record;
 struct strlist;
 
@@ -24,7 +25,8 @@ struct pcie_explanation {
 	struct pcie_model model;
 };
 
-void pcie_explanation__print_json(const struct pcie_explanation *explanation, double timestamp,
+void pcie_explanation__print_json(const struct pcie_explanation *explanation,
+				  const struct pcie_head *head, double timestamp,
 				  struct record *record);
 void pcie_explanation__print_text(const struct pcie_explanation *explanation, struct strlist *told,
 				  FILE *out);
