@@ -231,8 +231,9 @@ static void count(struct run *run)
 		if (reads && monitor->request.samples)
 			end_sample(run);
 		if (reports) {
-			end_interval(run);
 			is_last |= ++nr_intervals == run->options->interval_count;
+			run->report.is_last = is_last;
+			end_interval(run);
 		}
 		if (now >= monitor->turn_ends && !is_last)
 			pcie_monitor__end_turn(monitor);

@@ -18,6 +18,8 @@ struct pcie_report {
 	pid_t workload;
 	/* The end of the last interval, in seconds since the start and since the epoch. */
 	double time, timestamp;
+	/* No interval follows that one. */
+	bool is_last;
 	/* What is printed to this, or to its file, goes to the output after each report. */
 	struct record record;
 	/* A view may set the exit status of a run in which nothing has failed. */
