@@ -1,35 +1,52 @@
 // SPDX-License-Identifier: GPL-2.0
 /* perf iostat --prometheus: metrics for the textfile collector of node_exporter. */
-#include <errno.h>
-#include <limits.h>
+#include "prometheus.h"
+
 #include <linux/kernel.h>
 #include <linux/string.h>
-#include <linux/time64.h>
 #include <math.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "../base/names.h"
 #include "../base/text.h"
-#include "../source/plan.h"
-#include "../traffic/load.h"
+#include "../explain/finding.h"
+#include "../machine/by-address.h"
+#include "../machine/classdev.h"
 #include "../traffic/monitor.h"
+#include "../traffic/recent.h"
 #include "textfile.h"
 #include "util/debug.h"
+#include "util/intlist.h"
 #include "view.h"
+
+/* The findings that a function has had. They hold for a while, so a pause does not end one. */
+struct found {
+	struct {
+		const char *id;
+		u64 last_at;
+	} list[PCIE_MAX_FINDINGS];
+	int nr;
+};
 
 struct collector {
 	struct pcie_view view;
 	struct pcie_textfile file;
+	/* NULL until it has started. */
+	const struct pcie_report *report;
+	struct pcie_recent recent;
+	/* By address. */
+	struct intlist *found;
 };
 
-/* The series of one metric that belong to one row. */
-struct series {
-	FILE *out;
-	const char *name;
-	const struct pcie_monitor *monitor;
-	const struct pcie_row *row;
-};
+#define to_collector(v) container_of(v, struct collector, view)
+
+struct pcie_series pcie_metric__begin(FILE *out, const char *name, const char *type,
+				      const char *help)
+{
+	fprintf(out, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, type);
+	return (struct pcie_series){ .out = out, .name = name };
+}
 
 /* One label that is not UTF-8 would have the whole file refused. */
 static void print_label_value(FILE *out, const char *text)
@@ -41,13 +58,16 @@ static void print_label_value(FILE *out, const char *text)
 	}
 }
 
-/* @labels is NULL, or names and values in turn, ending with NULL. */
-static void print_sample(const struct series *series, const char * const *labels, int decimals,
-			 double value)
+/* @labels is NULL or from PCIE_LABELS(). A @value that is not known has no series. */
+void pcie_series__print(const struct pcie_series *series, const char * const *labels, int decimals,
+			double value)
 {
 	char number[PCIE_NUMBER_SIZE];
 
-	fprintf(series->out, "%s{address=\"%s", series->name, series->row->name);
+	if (isnan(value))
+		return;
+
+	fprintf(series->out, "%s{address=\"%s", series->name, series->address);
 	for (; labels && *labels; labels += 2) {
 		fprintf(series->out, "\",%s=\"", labels[0]);
 		print_label_value(series->out, labels[1]);
@@ -55,135 +75,98 @@ static void print_sample(const struct series *series, const char * const *labels
 	fprintf(series->out, "\"} %s\n", pcie_text__number(number, decimals, value));
 }
 
-#define LABELS(...) ((const char * const []){ __VA_ARGS__, NULL })
-
-/* Only what is counted, and no sums of it, so that every byte is in one series. */
-static unsigned long counted_payloads(const struct series *series)
+static void hold(struct found *found, const char *id, u64 now)
 {
-	const struct pcie_row *row = series->row;
+	int i = 0;
 
-	if (row->plan && row->plan->measures)
-		return row->plan->measures & PCIE_PAYLOADS;
-	if (!row->is_pmu_only && (row->kernel || row->tallies[PCIE_TOTAL].kernel_time))
-		return series->monitor->request.measures & PCIE_INBOUND;
-	return 0;
+	while (i < found->nr && strcmp(found->list[i].id, id))
+		i++;
+	found->list[i].id = id;
+	found->list[i].last_at = now;
+	found->nr = max(found->nr, i + 1);
 }
 
-static void print_bytes(const struct series *series)
+static void judge(const struct pcie_evidence *evidence, void *data)
 {
-	static const char * const flows[PCIE_NR_FLOWS] = {
-		[PCIE_INBOUND_READ]	= "inbound_read",
-		[PCIE_INBOUND_WRITE]	= "inbound_write",
-		[PCIE_OUTBOUND_READ]	= "outbound_read",
-		[PCIE_OUTBOUND_WRITE]	= "outbound_write",
-	};
-	unsigned long payloads = counted_payloads(series);
-	int i;
+	const struct pcie_finding *finding = NULL;
+	struct collector *collector = data;
+	struct pcie_findings findings;
 
-	for_each_set_bit(i, &payloads, PCIE_NR_MEASURES) {
-		bool to_host = pcie_payload__direction(i) == PCIE_TO_HOST;
+	pcie_findings__make(&findings, evidence);
+	while ((finding = pcie_findings__next(&findings, PCIE_FINDING, finding))) {
+		struct found *found = pcie_by_address__findnew(collector->found, evidence->dev,
+							       sizeof(*found));
 
-		print_sample(series, LABELS("direction", to_host ? "to_host" : "to_device",
-					    "flow", i < PCIE_NR_FLOWS ? flows[i] : "all"),
-			     0, series->row->running_bytes[i]);
+		if (found)
+			hold(found, finding->id, collector->recent.judged_at);
 	}
 }
 
-static void print_counted(const struct series *series)
+static void print_findings(FILE *out, const struct collector *collector)
 {
-	print_sample(series, NULL, 6, (double)series->row->running_counted / NSEC_PER_SEC);
+	const struct pcie_recent *recent = &collector->recent;
+	struct pcie_series series;
+
+	series = pcie_metric__begin(out, "pcie_finding", "gauge",
+				    "What has recently been found to limit the function.");
+	for (struct pcie_dev *dev = recent->monitor->machine->devs; dev; dev = dev->next) {
+		const struct found *found = pcie_by_address__find(collector->found, dev);
+
+		series.address = dev->name;
+		for (int i = 0; found && i < found->nr; i++) {
+			if (pcie_recent__includes(recent, found->list[i].last_at))
+				pcie_series__print(&series, PCIE_LABELS("id", found->list[i].id),
+						   0, 1);
+		}
+	}
 }
 
-static void print_elapsed(const struct series *series)
+static bool has_series(const struct pcie_recent *recent, const struct pcie_dev *dev)
 {
-	print_sample(series, NULL, 6,
-		     (double)series->row->tallies[PCIE_TOTAL].elapsed / NSEC_PER_SEC);
+	return recent->monitor->history[dev->index].row || pcie_recent__judges(recent, dev) ||
+	       (dev->link && dev->link->dev == dev &&
+		pcie_prometheus__has_link(recent->monitor, dev->link));
 }
 
-static void print_capacity(const struct series *series)
+/* Each address has just one of these, so that a query can join it to any other metric. */
+static void print_addresses(FILE *out, const struct pcie_recent *recent)
 {
-	double capacity = pcie_row__capacity(series->row, PCIE_INTERVAL);
+	struct pcie_series series;
 
-	if (!isnan(capacity))
-		print_sample(series, NULL, 0, capacity);
+	series = pcie_metric__begin(out, "pcie_address_info", "gauge",
+				    "The first few names at or below the address, for people.");
+	for (struct pcie_dev *dev = recent->monitor->machine->devs; dev; dev = dev->next) {
+		char *names = NULL, text[PCIE_ABRIDGED_SIZE] = "";
+
+		if (!has_series(recent, dev))
+			continue;
+
+		if (!pcie_dev__add_names_within(dev, &names) && names)
+			pcie_names__abridge(names, text, sizeof(text));
+		series.address = dev->name;
+		pcie_series__print(&series, PCIE_LABELS("devices", text), 0, 1);
+		free(names);
+	}
 }
-
-static void print_errors(const struct series *series)
-{
-	for (int i = 0; series->row->knows_errors && i < PCIE_NR_SEVERITIES; i++)
-		print_sample(series, LABELS("severity", pcie_severity_names[i]), 0,
-			     series->row->errors[i]);
-}
-
-static void print_up(const struct series *series)
-{
-	const struct pcie_row *row = series->row;
-	bool is_up = row->plan && pcie_monitor__pmu_is_up(series->monitor, row);
-
-	/* A row with no events would not notice that its PMU died. */
-	if (row->plan && (!is_up || row->events))
-		print_sample(series, LABELS("pmu", row->plan->pmu->name), 0, is_up);
-}
-
-/* As labels of the counters, names and the source would start a new series when they change. */
-static void print_devices(const struct series *series)
-{
-	const char *rest = series->row->names;
-	char name[NAME_MAX + 1];
-
-	while ((rest = pcie_names__next(rest, name, sizeof(name))))
-		print_sample(series, LABELS("device", name), 0, 1);
-}
-
-static void print_source(const struct series *series)
-{
-	struct pcie_figures figures;
-
-	pcie_row__figures(series->row, PCIE_INTERVAL, series->monitor->request.measures, &figures);
-	if (figures.source)
-		print_sample(series, LABELS("source", pcie_source__name(figures.source)), 0, 1);
-}
-
-static const struct {
-	const char *name, *type, *help;
-	void (*print)(const struct series *series);
-} metrics[] = {
-	{ "pcie_payload_bytes_total", "counter",
-	  "Payload that crossed the link, scaled up where counters took turns.", print_bytes },
-	{ "pcie_counted_seconds_total", "counter",
-	  "Time for which a PMU counted the payload.", print_counted },
-	{ "pcie_elapsed_seconds_total", "counter",
-	  "Time for which it should have.", print_elapsed },
-	{ "pcie_link_capacity_bytes_per_second", "gauge",
-	  "What the narrowest link can carry each way, headers included.", print_capacity },
-	{ "pcie_aer_errors_total", "counter",
-	  "Errors reported by the functions at, above and below the address.", print_errors },
-	{ "pcie_pmu_up", "gauge", "Whether the PMU is there and counts.", print_up },
-	{ "pcie_device_info", "gauge",
-	  "The disks and network interfaces at or below the address.", print_devices },
-	{ "pcie_source_info", "gauge", "What counts the payload.", print_source },
-};
 
 static void print_metrics(FILE *out, void *data)
 {
-	const struct pcie_report *report = data;
-	struct series series = { .out = out, .monitor = report->monitor };
+	const struct collector *collector = data;
+	struct pcie_series series;
 
-	for (size_t i = 0; i < ARRAY_SIZE(metrics); i++) {
-		series.name = metrics[i].name;
-		fprintf(out, "# HELP %s %s\n# TYPE %s %s\n", series.name, metrics[i].help,
-			series.name, metrics[i].type);
-		pcie_monitor__for_each_row(report->monitor, series.row)
-			metrics[i].print(&series);
-	}
+	pcie_prometheus__print_rows(out, collector->report->monitor);
+	pcie_prometheus__print_links(out, &collector->recent);
+	print_findings(out, collector);
+	print_addresses(out, &collector->recent);
 
-	fprintf(out, "# HELP %1$s When this file was written.\n# TYPE %1$s gauge\n%1$s %2$.3f\n",
-		"pcie_last_update_timestamp_seconds", report->timestamp);
+	series = pcie_metric__begin(out, "pcie_last_update_timestamp_seconds", "gauge",
+				    "When this file was written.");
+	fprintf(out, "%s %.3f\n", series.name, collector->report->timestamp);
 }
 
 static int prepare(struct pcie_view *view, struct pcie_report *report)
 {
-	struct pcie_textfile *file = &container_of(view, struct collector, view)->file;
+	struct pcie_textfile *file = &to_collector(view)->file;
 	const struct pcie_options *options = report->options;
 	bool is_stdout = options->output && !strcmp(options->output, "-");
 	int rows_fd = is_stdout ? STDOUT_FILENO : options->output_fd ?: STDERR_FILENO;
@@ -199,31 +182,57 @@ static int prepare(struct pcie_view *view, struct pcie_report *report)
 
 static int start(struct pcie_view *view, struct pcie_report *report)
 {
-	return pcie_textfile__replace(&container_of(view, struct collector, view)->file,
-				      print_metrics, report);
+	struct collector *collector = to_collector(view);
+
+	collector->found = intlist__new(NULL);
+	if (!collector->found || pcie_recent__init(&collector->recent, report->monitor)) {
+		pr_err("Not enough memory for perf iostat.\n");
+		return -1;
+	}
+	collector->report = report;
+	return pcie_textfile__replace(&collector->file, print_metrics, collector);
 }
 
-/* A disk that is full now may have room again later, so the run goes on. */
+static void sample(struct pcie_view *view, struct pcie_report *report __maybe_unused)
+{
+	pcie_recent__add_sample(&to_collector(view)->recent);
+}
+
 static void interval(struct pcie_view *view, struct pcie_report *report)
 {
-	start(view, report);
+	struct collector *collector = to_collector(view);
+
+	if (pcie_recent__add_interval(&collector->recent) || report->is_last)
+		pcie_recent__end_window(&collector->recent, judge, collector);
+
+	/* A disk that is full now may have room again later, so the run goes on. */
+	pcie_textfile__replace(&collector->file, print_metrics, collector);
 }
 
 static void release(struct pcie_view *view)
 {
-	pcie_textfile__release(&container_of(view, struct collector, view)->file);
+	struct collector *collector = to_collector(view);
+
+	pcie_textfile__release(&collector->file);
+	pcie_recent__exit(&collector->recent);
+	pcie_by_address__delete(collector->found);
 }
 
 struct pcie_view *pcie_prometheus_view__new(struct pcie_request *request)
 {
 	const struct collector collector = {
 		.view = {
-			.prepare = prepare, .start = start, .interval = interval, .exit = release,
+			.prepare = prepare,
+			.start = start,
+			.sample = sample,
+			.interval = interval,
+			.exit = release,
 		},
 		.file.fd = -1,
 	};
 
 	request->links = true;
 	request->errors = true;
+	request->samples = true;
 	return memdup(&collector, sizeof(collector));
 }
