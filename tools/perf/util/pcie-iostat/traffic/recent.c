@@ -27,7 +27,7 @@
 
 /*
  * The traffic of a window. It is the sum of the samples, and not the difference of the counters,
- * which would include what a NIC has counted late and all the bytes that a disk has only zeroed.
+ * which would include bytes of the window before that a NIC has counted late.
  */
 struct mean {
 	struct pcie_flux sums[PCIE_NR_DIRECTIONS];
@@ -115,6 +115,9 @@ static void add_row(struct mean *mean, const struct pcie_flux *flux, enum pcie_s
 
 	seconds = take_time(mean, span, seconds, is_known);
 	for (int way = 0; seconds && way < PCIE_NR_DIRECTIONS; way++) {
+		if (isnan(flux[way].payload))
+			continue;
+
 		add_scaled(&mean->sums[way], &flux[way], seconds);
 		mean->seconds[way] += seconds;
 	}
