@@ -93,6 +93,7 @@ find_limit(const struct pcie_evidence *evidence, int *direction,
 {
 	const struct pcie_hop *fullest = NULL;
 
+	*direction = PCIE_TO_HOST;
 	for (int i = 0; i < evidence->nr_hops; i++) {
 		const struct pcie_hop *hop = &evidence->hops[i];
 
