@@ -260,6 +260,22 @@ TEST_F(dwc, cleared_counter_shows_the_loss)
 	lose_counts(_metadata, &self->pmu, DWC_RX_PAYLOAD, 10, clear_registers);
 	lose_counts(_metadata, &self->pmu, DWC_RX_PAYLOAD, 0, clear_registers);
 	lose_counts(_metadata, &self->pmu, DWC_RX_WRITES, 10, clear_registers);
+	lose_counts(_metadata, &self->pmu, DWC_RX_WRITES, 0, clear_registers);
+}
+
+/* A group has its leader's times, and here only the member's counter reaches its top. */
+TEST_F(dwc, group_shows_the_loss_of_a_member)
+{
+	int leader = event_open(&self->pmu, EVENT(.code = DWC_RX_PAYLOAD, .read_group = true),
+				NO_GROUP);
+	struct group_reading after;
+
+	dwc_open(&self->pmu, DWC_RX_WRITES, leader);
+	usleep(50000);
+	overfill_counters(&self->pmu);
+	event_disable(leader);
+	after = group_read(leader);
+	EXPECT_LE(after.running + 45000000, after.enabled);
 }
 
 /* Counts ten writes before @disturb and a hundred after it. */

@@ -357,6 +357,43 @@ TEST_F(dead, user_page_never_goes_back)
 	munmap(page, getpagesize());
 }
 
+TEST_F(dead, mapped_leader_never_goes_back)
+{
+	int leader = software_leader_open(pmu, EVENT(.read_group = true));
+	struct perf_event_mmap_page *page;
+	__u64 shown;
+
+	event_open(pmu, PACKETS(), leader);
+	usleep(50000);
+	page = mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED, leader, 0);
+	ASSERT_NE(MAP_FAILED, page);
+	shown = page->time_running;
+	EXPECT_LT(0, shown);
+	injector_set(INJ_HEALTH, variant->health);
+	EXPECT_LE(shown, group_read(leader).running);
+	munmap(page, getpagesize());
+}
+
+/* Mapping the leader shows its own time, which must not bring back what the group has lost. */
+TEST_F(dead, loss_of_a_group_stays)
+{
+	int leader = software_leader_open(pmu, EVENT(.read_group = true));
+	struct group_reading lost, later;
+	void *page;
+
+	event_open(pmu, PACKETS(), leader);
+	usleep(50000);
+	injector_set(INJ_HEALTH, variant->health);
+	lost = group_read(leader);
+	EXPECT_LE(lost.running + 45000000, lost.enabled);
+
+	page = mmap(NULL, getpagesize(), PROT_READ, MAP_SHARED, leader, 0);
+	ASSERT_NE(MAP_FAILED, page);
+	later = group_read(leader);
+	EXPECT_LE(lost.enabled - lost.running, later.enabled - later.running);
+	munmap(page, getpagesize());
+}
+
 /* perf books the leader's time before the member's del finds the loss. */
 TEST_F(dead, under_a_software_leader_that_is_disabled)
 {
