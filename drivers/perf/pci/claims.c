@@ -11,7 +11,7 @@ void pcie_pmu_init_claims(struct pcie_pmu_claims *claims, unsigned int nr_slots)
 {
 	claims->nr_slots = nr_slots;
 	claims->nr_wanted = 0;
-	claims->nr_entries = 0;
+	claims->end = claims->table;
 }
 
 static bool pcie_pmu_claim_is_live(const struct pcie_pmu_claim *claim)
@@ -25,15 +25,15 @@ static struct pcie_pmu_claim *pcie_pmu_find_claim(struct pcie_pmu_claims *claims
 {
 	struct pcie_pmu_claim *claim, *unused = NULL;
 
-	for_each_claim(claim, claims) {
+	for (claim = claims->table; claim < claims->end; claim++) {
 		if (!pcie_pmu_claim_is_live(claim))
 			unused = unused ?: claim;
 		else if (claim->word == word && claim->group == group && !claim->spent)
 			return claim;
 	}
 
-	if (!unused && claims->nr_entries < 2 * claims->nr_slots)
-		unused = &claims->table[claims->nr_entries++];
+	if (!unused && claims->end < claims->table + 2 * claims->nr_slots)
+		unused = claims->end++;
 	if (unused)
 		*unused = (struct pcie_pmu_claim) { .word = word, .group = group, .slot = -1 };
 
@@ -44,7 +44,7 @@ static bool pcie_pmu_slot_is_wanted(struct pcie_pmu_claims *claims, int fixed_sl
 {
 	struct pcie_pmu_claim *claim;
 
-	for_each_claim(claim, claims)
+	for (claim = claims->table; claim < claims->end; claim++)
 		if (claim->users && claim->fixed_slot == fixed_slot)
 			return true;
 

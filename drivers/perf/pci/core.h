@@ -49,12 +49,9 @@ struct pcie_pmu_claim {
 struct pcie_pmu_claims {
 	unsigned int nr_slots;
 	unsigned int nr_wanted;		/* claims that have users, at most nr_slots */
-	unsigned int nr_entries;	/* how much of the table has been used */
+	struct pcie_pmu_claim *end;	/* of the part of the table that has been used */
 	struct pcie_pmu_claim table[2 * PCIE_PMU_MAX_SLOTS];
 };
-
-#define for_each_claim(claim, claims) \
-	for (claim = (claims)->table; claim < (claims)->table + (claims)->nr_entries; claim++)
 
 enum pcie_pmu_state {
 	PCIE_PMU_SUSPENDED,	/* perf adds no event, but can still save their counts */

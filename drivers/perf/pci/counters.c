@@ -60,7 +60,7 @@ static void pcie_pmu_refresh_all(struct pcie_pmu_core *core)
 	struct pcie_pmu_claim *claim;
 
 	pcie_pmu_set_busy(core, true);
-	for_each_claim(claim, &core->claims)
+	for (claim = core->claims.table; claim < core->claims.end; claim++)
 		for (unsigned int i = 0; i < PCIE_PMU_SLOT_COUNTERS; i++)
 			if (claim->counters[i].used)
 				pcie_pmu_refresh(core, claim, i, false);

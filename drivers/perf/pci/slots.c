@@ -98,7 +98,7 @@ void pcie_pmu_sync_slots(struct pcie_pmu_core *core)
 		return;
 	}
 
-	for_each_claim(claim, &core->claims) {
+	for (claim = core->claims.table; claim < core->claims.end; claim++) {
 		if (!claim->users) {
 			/* An event that comes back later must wait for its trigger again. */
 			if (claim->group)
@@ -123,7 +123,7 @@ int pcie_pmu_reset_slots(struct pcie_pmu_core *core)
 {
 	struct pcie_pmu_claim *claim;
 
-	for_each_claim(claim, &core->claims)
+	for (claim = core->claims.table; claim < core->claims.end; claim++)
 		claim->slot = -1;
 	memset(core->slots, 0, sizeof(core->slots));
 	core->running = false;

@@ -53,10 +53,6 @@ void compat_cpuhp_disown(enum cpuhp_state unused, struct hlist_node *node);
 #define kzalloc_obj(object) kzalloc(sizeof(object), GFP_KERNEL)
 #endif
 
-#ifndef in_range
-#define in_range(value, start, length) ((u64)(value) - (start) < (length))
-#endif
-
 #ifndef HAVE_SIZED_STRSCPY
 #define strscpy(to, from) strscpy(to, from, sizeof(to))
 #endif

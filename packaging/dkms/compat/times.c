@@ -43,12 +43,16 @@ static void compat_restore_times(struct perf_event *event)
 	event->total_time_running = tracked->running;
 
 	/*
-	 * A group reports its leader's times, and a software leader knows of no
-	 * loss. One that is read alone keeps its time, which a reader may have seen.
+	 * A group reports its leader's times, and the leader may have lost nothing.
+	 * One that is read alone or mapped keeps its time, which a reader may have seen.
 	 */
-	if (leader->pmu != event->pmu && leader->attr.read_format & PERF_FORMAT_GROUP)
-		leader->total_time_running = min(leader->total_time_running,
-						 tracked->leader_running);
+	if (leader == event || !(leader->attr.read_format & PERF_FORMAT_GROUP) || leader->rb)
+		return;
+
+	leader->total_time_running = min(leader->total_time_running, tracked->leader_running);
+	if (leader->pmu == event->pmu)
+		to_compat_event(leader)->running = min(to_compat_event(leader)->running,
+						       leader->total_time_running);
 }
 
 void compat_times_after_read(struct perf_event *event)
