@@ -87,6 +87,7 @@ static bool is_capped(const struct pcie_hop *hop)
 /*
  * A device that saves power lowers its link's speed, and perhaps its width too.
  * A GPU does so in steps, and under a light load. Others go to the lowest speed.
+ * Captures of idle GPUs show that their ports keep their target speeds.
  */
 static bool may_save_power(const struct pcie_evidence *evidence, const struct pcie_hop *hop)
 {
@@ -94,12 +95,12 @@ static bool may_save_power(const struct pcie_evidence *evidence, const struct pc
 	int class = evidence->dev->link->dev->class >> 8;
 	double peak = fmax(hop->loads[PCIE_TO_HOST].peak, hop->loads[PCIE_TO_DEVICE].peak);
 
-	if (hop->rate.speed >= hop->facts.best.speed)
+	if (hop->rate.speed >= hop->facts.best.speed || is_capped(hop))
 		return false;
 	if (hop == evidence->hops &&
 	    (class == PCI_BASE_CLASS_DISPLAY || class == PCI_BASE_CLASS_ACCELERATOR))
 		return !(peak >= pcie_thresholds.busy_gpu);
-	return !hop->is_busy && hop->rate.speed == PCIE_LOWEST_SPEED && !is_capped(hop);
+	return !hop->is_busy && hop->rate.speed == PCIE_LOWEST_SPEED;
 }
 
 static void say_rate(struct pcie_finding *finding, const struct pcie_hop *hop)
