@@ -287,6 +287,19 @@ static void begin_window(struct pcie_recent *recent, const struct pcie_placement
 		restart_link(recent, &machine->links[i]);
 }
 
+/* A link that has left its best rate may have another device, so its facts are read anew. */
+static void keep_facts(const struct pcie_monitor *monitor)
+{
+	for (int i = 0; i < monitor->machine->nr_links; i++) {
+		const struct pcie_link *link = &monitor->machine->links[i];
+		struct pcie_link_use *use = pcie_monitor__link_use(monitor, link);
+		struct pcie_rate rate = pcie_link_use__rate(use), best = use->facts.best;
+
+		if (best.width && rate.width == best.width && rate.speed == best.speed)
+			use->facts_read_at = monitor->updated_at;
+	}
+}
+
 /* Bytes a second, or NAN. A device that has its port to itself is counted by the port's row. */
 static double mean_payload(const struct pcie_monitor *monitor, const struct pcie_dev *dev)
 {
@@ -305,10 +318,12 @@ void pcie_recent__end_window(struct pcie_recent *recent, pcie_judge_fn *judge, v
 	struct pcie_placement placement = {};
 	struct pcie_evidence evidence;
 
-	/* Interrupts take a file for each queue, so each reading serves for all of the memory. */
+	/* Interrupts and facts take many files, so they are read only once they are old. */
 	recent->judged_at = monitor->updated_at;
-	if (!pcie_recent__includes(recent, recent->interrupts_read_at)) {
-		recent->interrupts_read_at = recent->judged_at;
+	if (pcie_recent__includes(recent, recent->surveyed_at)) {
+		keep_facts(monitor);
+	} else {
+		recent->surveyed_at = recent->judged_at;
 		placement = recent->placement;
 	}
 
