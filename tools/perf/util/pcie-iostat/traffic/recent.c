@@ -24,6 +24,8 @@
 #define MAX_WINDOW_NS		(5 * NSEC_PER_SEC)
 #define RECENT_INTERVALS	15
 #define MIN_RECENT_WINDOWS	3
+/* Interrupts and the facts of healthy links take many files, so one window in these reads them. */
+#define SURVEY_WINDOWS		12
 
 /*
  * The traffic of a window. It is the sum of the samples, and not the difference of the counters,
@@ -46,6 +48,13 @@ struct recent_link {
 		float loads[PCIE_NR_DIRECTIONS];
 	} peaks[RECENT_INTERVALS + 1];
 	struct pcie_rate best;
+};
+
+struct recent_interrupts {
+	struct pcie_locality where;
+	double node_share;
+	/* Since the last survey. */
+	bool was_busy;
 };
 
 static double seconds_since(const struct pcie_recent *recent, u64 time)
@@ -310,6 +319,29 @@ static double mean_payload(const struct pcie_monitor *monitor, const struct pcie
 	return use ? use->flux[PCIE_TO_HOST].payload + use->flux[PCIE_TO_DEVICE].payload : NAN;
 }
 
+/* The last survey stands until the next. An idle device's few interrupts say nothing of a load. */
+static void recall_interrupts(struct pcie_recent *recent, struct pcie_evidence *evidence)
+{
+	double peak = fmax(evidence->peak_rates[PCIE_TO_HOST],
+			   evidence->peak_rates[PCIE_TO_DEVICE]);
+	struct recent_interrupts *own;
+
+	own = pcie_by_address__findnew(recent->interrupts, evidence->dev, sizeof(*own));
+	if (!own)
+		return;
+
+	own->was_busy |= peak >= fmax(pcie_thresholds.least_load * evidence->capacity,
+				      pcie_thresholds.busy_bytes);
+	if (evidence->has_nodes) {
+		own->where = own->was_busy ? evidence->interrupts : (struct pcie_locality){};
+		own->node_share = evidence->node_share;
+		own->was_busy = false;
+	}
+	evidence->has_nodes = true;
+	evidence->interrupts = own->where;
+	evidence->node_share = own->node_share;
+}
+
 /* Shows @judge the evidence about each device since the last call. That overwrites every flux. */
 void pcie_recent__end_window(struct pcie_recent *recent, pcie_judge_fn *judge, void *data)
 {
@@ -318,21 +350,20 @@ void pcie_recent__end_window(struct pcie_recent *recent, pcie_judge_fn *judge, v
 	struct pcie_placement placement = {};
 	struct pcie_evidence evidence;
 
-	/* Interrupts and facts take many files, so they are read only once they are old. */
-	recent->judged_at = monitor->updated_at;
-	if (pcie_recent__includes(recent, recent->surveyed_at)) {
+	if (recent->nr_windows % SURVEY_WINDOWS)
 		keep_facts(monitor);
-	} else {
-		recent->surveyed_at = recent->judged_at;
+	else
 		placement = recent->placement;
-	}
 
+	recent->judged_at = monitor->updated_at;
 	hand_over_means(recent);
 	for (struct pcie_dev *dev = monitor->machine->devs; dev; dev = dev->next) {
 		if (!pcie_recent__judges(recent, dev))
 			continue;
 
 		pcie_evidence__gather(&evidence, monitor, dev, &placement);
+		if (recent->placement.has_nodes)
+			recall_interrupts(recent, &evidence);
 		evidence.seconds = seconds;
 		evidence.bytes = seconds * mean_payload(monitor, dev);
 		judge(&evidence, data);
@@ -357,8 +388,9 @@ int pcie_recent__init(struct pcie_recent *recent, struct pcie_monitor *monitor)
 			  interval / 2,
 		.links = intlist__new(NULL),
 		.rows = intlist__new(NULL),
+		.interrupts = intlist__new(NULL),
 	};
-	if (!recent->links || !recent->rows)
+	if (!recent->links || !recent->rows || !recent->interrupts)
 		return -ENOMEM;
 
 	pcie_placement__init(&recent->placement, monitor->machine, /*command=*/0, /*program=*/0);
@@ -372,6 +404,7 @@ void pcie_recent__exit(struct pcie_recent *recent)
 {
 	pcie_by_address__delete(recent->links);
 	pcie_by_address__delete(recent->rows);
+	pcie_by_address__delete(recent->interrupts);
 	pcie_placement__exit(&recent->placement);
 }
 

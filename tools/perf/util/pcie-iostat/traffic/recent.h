@@ -15,11 +15,9 @@ struct pcie_recent {
 	/* By the monitor's clock: when the last sample, interval and window ended. */
 	u64 sampled_at, reported_at, judged_at;
 	unsigned int nr_windows;
-	/* When interrupts, and the facts of all links, were last read. */
-	u64 surveyed_at;
 	struct pcie_placement placement;
-	/* What is known of each port's link and each row, by address. */
-	struct intlist *links, *rows;
+	/* What is known of each port's link, each row and each device, by address. */
+	struct intlist *links, *rows, *interrupts;
 };
 
 /* One direction of a link. Loads are shares of it, with headers. */
