@@ -131,7 +131,8 @@ bool sysfs_dir__resolve(const char *dir, char *real, size_t size)
 	if (len < 0)
 		return errno == EINVAL;
 
-	link[len] = '\0';
+	/* A copy of sysfs can have a slash at the end, which would hide the device's name. */
+	link[len - (len > 1 && link[len - 1] == '/')] = '\0';
 	end = *link == '/' ? real : strrchr(real, '/');
 	for (; end > real && strstarts(target, "../"); target += strlen("../"))
 		end = memrchr(real, '/', end - real) ?: real;
