@@ -2,6 +2,7 @@
 /* What a PCI function is, and where it sits. None of this touches the device. */
 #include "identity.h"
 
+#include <errno.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
 #include <stdlib.h>
@@ -10,33 +11,45 @@
 #include "../base/sysfs.h"
 #include "machine.h"
 
-struct slot_search {
-	const struct pcie_dev *dev;
-	struct pcie_identity *identity;
-	/* How many bridges above @dev the best slot so far is. */
-	int distance;
-};
-
-/* A card may have a switch of its own, so the nearest slot on the way up counts. */
-static int consider_slot(const char *path, const char *name, void *data)
+static int add_slot(const char *path, const char *name, void *data)
 {
-	struct slot_search *search = data;
-	const struct pcie_dev *dev = search->dev;
+	const struct pcie_machine *machine = data;
 	char address[PCIE_ADDRESS_SIZE];
 
 	if (!sysfs_dir__read(path, "address", address, sizeof(address)) || !*address)
 		return 0;
 
-	for (int distance = 0; dev && distance < search->distance; distance++, dev = dev->parent) {
-		/* A slot's address lacks the function. Virtual ones can have other addresses. */
-		if (strstarts(dev->name, address) ||
-		    (dev->parent && strstarts(dev->parent->first_child->name, address) &&
-		     sysfs_dir__has(dev->dir, "physfn"))) {
-			scnprintf(search->identity->slot, NAME_MAX + 1, "%s", name);
-			search->distance = distance;
-		}
+	/* A slot's address lacks the function. */
+	for (struct pcie_dev *dev = machine->devs; dev; dev = dev->next) {
+		char **slot = &machine->slots[dev->index];
+
+		if (*slot || !strstarts(dev->name, address))
+			continue;
+		*slot = strdup(name);
+		if (!*slot)
+			return -ENOMEM;
 	}
 	return 0;
+}
+
+int pcie_machine__add_slots(struct pcie_machine *machine)
+{
+	machine->slots = calloc(machine->nr_devs + 1, sizeof(*machine->slots));
+	if (!machine->slots)
+		return -ENOMEM;
+	return sysfs_dir__for_each(machine->sysfs, "bus/pci/slots", add_slot, machine);
+}
+
+/* A card may have a switch of its own, so the nearest slot on the way up counts. */
+static const char *find_slot(const struct pcie_machine *machine, const struct pcie_dev *dev)
+{
+	/* A virtual function can have another device number than its card. */
+	if (dev->parent && !machine->slots[dev->index] && sysfs_dir__has(dev->dir, "physfn"))
+		dev = dev->parent->first_child;
+
+	while (dev && !machine->slots[dev->index])
+		dev = dev->parent;
+	return dev ? machine->slots[dev->index] : "";
 }
 
 u16 pcie_dev__vendor(const struct pcie_dev *dev)
@@ -68,11 +81,9 @@ bool pcie_dev__is_external(const struct pcie_dev *dev)
 void pcie_dev__identify(const struct pcie_machine *machine, const struct pcie_dev *dev,
 			struct pcie_identity *identity)
 {
-	struct slot_search search = { .dev = dev, .identity = identity, .distance = INT_MAX };
-
 	*identity = (struct pcie_identity){ .node = pcie_dev__node(dev) };
 	scnprintf(identity->vendor_id, sizeof(identity->vendor_id), "%04x", pcie_dev__vendor(dev));
 	scnprintf(identity->device_id, sizeof(identity->device_id), "%04x", pcie_dev__device(dev));
 	sysfs_dir__read_link(dev->dir, "driver", identity->driver, sizeof(identity->driver));
-	sysfs_dir__for_each(machine->sysfs, "bus/pci/slots", consider_slot, &search);
+	scnprintf(identity->slot, sizeof(identity->slot), "%s", find_slot(machine, dev));
 }

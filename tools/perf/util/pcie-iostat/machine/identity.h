@@ -19,6 +19,7 @@ struct pcie_identity {
 	int node;
 };
 
+int pcie_machine__add_slots(struct pcie_machine *machine);
 u16 pcie_dev__vendor(const struct pcie_dev *dev);
 u16 pcie_dev__device(const struct pcie_dev *dev);
 int pcie_dev__node(const struct pcie_dev *dev);

@@ -15,6 +15,7 @@
 #include "../base/refusal.h"
 #include "../base/sysfs.h"
 #include "classdev.h"
+#include "identity.h"
 #include "link.h"
 
 /* Takes domain:bus:device.function. */
@@ -188,7 +189,8 @@ struct pcie_machine *pcie_machine__new(const char *sysfs, struct pcie_refusal *r
 	if (machine) {
 		machine->sysfs = sysfs;
 		err = sysfs_dir__for_each(sysfs, "bus/pci/devices", add_dev, machine) ?:
-		      build_tree(machine) ?: pcie_machine__add_classdevs(machine);
+		      build_tree(machine) ?: pcie_machine__add_slots(machine) ?:
+		      pcie_machine__add_classdevs(machine);
 	}
 	if (!err)
 		return machine;
@@ -207,8 +209,11 @@ void pcie_machine__delete(struct pcie_machine *machine)
 	pcie_machine__delete_links(machine);
 	for (int i = 0; i < machine->nr_devs; i++) {
 		pcie_dev__delete_classdevs(&machine->devs[i]);
+		if (machine->slots)
+			free(machine->slots[i]);
 		free(machine->devs[i].dir);
 	}
+	free(machine->slots);
 	free(machine->devs);
 	free(machine);
 }

@@ -60,6 +60,8 @@ struct pcie_machine {
 	/* In address order, or NULL if there are none. */
 	struct pcie_dev *devs;
 	int nr_devs;
+	/* For each function, the label of the slot that has its address, or NULL. */
+	char **slots;
 	struct pcie_link *links;
 	int nr_links;
 };
