@@ -2,6 +2,7 @@
 /* Finds in sysfs the disk, interface or file system that a user names. */
 #include "lookup.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <linux/ctype.h>
 #include <linux/kernel.h>
@@ -88,8 +89,10 @@ static void describe_mount(struct mntent *entry, struct pcie_mount *mount)
 
 	scnprintf(mount->type, sizeof(mount->type), "%s", entry->mnt_type);
 	while ((option = strsep(&entry->mnt_opts, ","))) {
+		/* These name the layers of an overlay, and the further disks of XFS. */
 		if (strstarts(option, "upperdir=") || strstarts(option, "lowerdir=") ||
-		    strstarts(option, "lowerdir+="))
+		    strstarts(option, "lowerdir+=") || strstarts(option, "logdev=") ||
+		    strstarts(option, "rtdev="))
 			len += scnprintf(mount->paths + len, size - len, ":%s",
 					 strchr(option, '=') + 1);
 	}
@@ -104,7 +107,14 @@ void pcie_lookup__mount(const char *path, struct pcie_mount *mount)
 	FILE *mounts;
 
 	*mount = (struct pcie_mount){ .type = "unknown" };
-	mounts = realpath(path, real) ? setmntent("/proc/self/mounts", "r") : NULL;
+	if (!realpath(path, real)) {
+		/* A loop device's file can be closed to the user, but its path has no links. */
+		if (errno != EACCES)
+			return;
+		scnprintf(real, sizeof(real), "%s", path);
+	}
+
+	mounts = setmntent("/proc/self/mounts", "r");
 	if (!mounts)
 		return;
 

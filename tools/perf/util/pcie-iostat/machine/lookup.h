@@ -8,7 +8,7 @@
 /* A mounted file system. */
 struct pcie_mount {
 	char type[64];
-	/* Those of its sources and layers that are paths, separated by colons. */
+	/* Its sources, and then any layers and further disks, separated by colons. */
 	char paths[4096];
 };
 

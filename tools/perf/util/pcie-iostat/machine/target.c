@@ -32,6 +32,8 @@ struct search {
 	int nr_members;
 	/* What the target is, if the search ends at no PCI function. */
 	char dead_end[NAME_MAX + 64];
+	/* It is on ZFS, whose disks sysfs does not show. */
+	bool is_in_pool;
 };
 
 static void mark(struct search *search, const struct pcie_dev *dev)
@@ -76,7 +78,7 @@ static bool mark_members(struct search *search, const char *dir)
 
 	if (sysfs_dir__read(dir, "loop/backing_file", text, sizeof(text))) {
 		/* The file may have been deleted since, but its directory is on the same disk. */
-		if (access(text, F_OK) && strrchr(text, '/'))
+		if (access(text, F_OK) && errno == ENOENT && strrchr(text, '/'))
 			strrchr(text, '/')[1] = '\0';
 		mark_path(search, text);
 		return true;
@@ -104,13 +106,30 @@ static bool mark_members(struct search *search, const char *dir)
 
 static const char *kind_of_device(const char *dir)
 {
-	if (strstr(dir, "/nvme-fabrics/") || strstr(dir, "/nvme-subsystem/"))
-		return "an NVMe device that is reached over a network";
-	if (strstr(dir, "/virtual/net/"))
-		return "a virtual interface";
-	if (strstr(dir, "/virtual/block/"))
-		return "a virtual block device";
-	return strstr(dir, "/virtual/") ? "a virtual device" : "on another bus";
+	static const struct {
+		const char *part_of_path, *kind;
+	} kinds[] = {
+		{ "/nvme-fabrics/",	"an NVMe device that is reached over a network" },
+		{ "/nvme-subsystem/",	"an NVMe device that is reached over a network" },
+		{ "/session",		"an iSCSI disk, which is reached over a network" },
+		{ "/block/nbd",		"a disk that is reached over a network" },
+		{ "/block/rbd",		"a disk that is reached over a network" },
+		{ "/block/pmem",	"persistent memory" },
+		{ "/virtual/net/",	"a virtual interface" },
+		{ "/virtual/block/",	"a virtual block device" },
+		{ "/virtual/",		"a virtual device" },
+		{ "/VMBUS:",		"a device of Hyper-V" },
+		{ "/vbd-",		"a device of Xen" },
+		{ "/vif-",		"a device of Xen" },
+		{ "/platform/",		"a platform device" },
+	};
+
+	dir = strstr(dir, "/devices/") ?: dir;
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
+		if (strstr(dir, kinds[i].part_of_path))
+			return kinds[i].kind;
+	}
+	return "on another bus";
 }
 
 /* Marks the functions that hold the data of the device at @path in sysfs. */
@@ -153,13 +172,19 @@ static void mark_btrfs_siblings(struct search *search, const char *source)
 	globfree(&found);
 }
 
-/* For a file system that has no device number of a disk, such as btrfs or an overlay. */
-static void mark_mount(struct search *search, const char *path)
+/* A file has the number of one disk at most, and on btrfs or an overlay that of none. */
+static void mark_file(struct search *search, const char *path)
 {
 	struct pcie_mount mount;
-	char *rest = mount.paths, *source;
+	char *rest = mount.paths, *source, dir[PATH_MAX];
 
 	pcie_lookup__mount(path, &mount);
+	if (pcie_lookup__disk_of_file(search->machine->sysfs, path, dir, sizeof(dir))) {
+		mark_device(search, dir);
+		/* That was the first of the mount's paths, which may have been renamed since. */
+		strsep(&rest, ":");
+	}
+
 	while ((source = strsep(&rest, ":"))) {
 		if (*source != '/' || access(source, F_OK))
 			continue;
@@ -167,6 +192,7 @@ static void mark_mount(struct search *search, const char *path)
 		if (!strcmp(mount.type, "btrfs"))
 			mark_btrfs_siblings(search, source);
 	}
+	search->is_in_pool |= !strcmp(mount.type, "zfs");
 	if (!*search->dead_end)
 		scnprintf(search->dead_end, sizeof(search->dead_end),
 			  "it is on a file system of type %s", mount.type);
@@ -187,10 +213,8 @@ static void mark_path(struct search *search, const char *path)
 	else if (pcie_lookup__is_node(path))
 		scnprintf(search->dead_end, sizeof(search->dead_end),
 			  "it is a device node that sysfs does not know");
-	else if (pcie_lookup__disk_of_file(sysfs, path, dir, sizeof(dir)))
-		mark_device(search, dir);
 	else
-		mark_mount(search, path);
+		mark_file(search, path);
 	search->depth--;
 }
 
@@ -263,10 +287,15 @@ static void resolve(struct search *search, const char *name, struct pcie_refusal
 		mark_device(search, dir);
 	else if (!access(name, F_OK))
 		mark_path(search, name);
+	else if (errno == EACCES && strchr(name, '/'))
+		pcie_refusal__add(refusal, -EACCES, "Cannot look at '%s': %m.", name);
 
 	if (search->found)
 		return;
 
+	if (search->is_in_pool)
+		pcie_refusal__add(refusal, -ENODEV, "'%s' is on ZFS, %s", name,
+				  "which hides its disks. Name those that 'zpool status' lists.");
 	if (*search->dead_end)
 		pcie_refusal__add(refusal, -ENODEV,
 				  "'%s' is not a PCI device, nor built on one: %s. %s", name,

@@ -2,10 +2,13 @@
 /* The command that runs while perf iostat counts. */
 #include "workload.h"
 
+#include <elf.h>
 #include <limits.h>
 #include <linux/kernel.h>
+#include <linux/string.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -25,7 +28,7 @@ static bool is_program(const char *path)
 	return !access(path, X_OK) && is_regular_file(path);
 }
 
-bool pcie_workload__exists(const char *word)
+static bool can_run(const char *word)
 {
 	const char *dir = getenv("PATH") ?: DEFAULT_PATH;
 	char path[PATH_MAX];
@@ -46,11 +49,31 @@ bool pcie_workload__exists(const char *word)
 	return false;
 }
 
+static bool holds_binary_data(const char *path)
+{
+	FILE *file = fopen(path, "re");
+	char start[4096] = "";
+	size_t len;
+
+	if (!file)
+		return false;
+
+	len = fread(start, 1, sizeof(start), file);
+	fclose(file);
+	return !strstarts(start, ELFMAG) && !strstarts(start, "#!") && memchr(start, '\0', len);
+}
+
+/* On some file systems every file is executable, so that does not make a data file a command. */
+bool pcie_workload__exists(const char *word)
+{
+	return can_run(word) && !(strchr(word, '/') && holds_binary_data(word));
+}
+
 int pcie_workload__prepare(struct evlist *evlist, const char **command)
 {
 	struct target whole_system = { .system_wide = true };
 
-	if (!pcie_workload__exists(command[0])) {
+	if (!can_run(command[0])) {
 		pr_err("Workload failed: there is no program '%s'.\n", pcie_printable(command[0]));
 		return -1;
 	}
