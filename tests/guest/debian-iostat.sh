@@ -61,6 +61,11 @@ without_root() {
 		setpriv --reuid nobody --regid nogroup --clear-groups "$@"
 }
 
+# json_holds VIEW CONDITION
+json_holds() {
+	perf-iostat nvme0n1 "$1" -j -o /tmp/view.json true && cat /tmp/view.json && jq -es "$2" /tmp/view.json
+}
+
 exec 3>&1
 echo "# Linux $(uname -r)"
 must cp $PAGE /tmp/debians-page
@@ -78,6 +83,9 @@ check "the package upgrades" dpkg -i perf-iostat_*_arm64.deb
 check_iostat_on_fio
 check "the kernel's counters have just what fio and /proc/diskstats have" kernel_agrees perf-iostat --source kernel
 check "they stand in without root" kernel_agrees without_root perf-iostat
+check "a PMU's latencies are sound JSON" json_holds --latency \
+	'map(.event) == ["rx_mrd", "rx_mwr", "tx_mrd"] and all(.packets >= 0 and .source == "pmu")'
+check "so are those of an explanation" json_holds --explain '.[0].latencies | length == 3'
 check "the two NICs reach each other" connect_nics
 check "what iperf3 sends matches the interface's counters" iperf3_shows inbound_read_bytes tx
 check "so does what it receives" iperf3_shows inbound_write_bytes rx --reverse

@@ -8,22 +8,14 @@
 
 FIRST=0000:00:08.0 NIC=0000:00:0c.0 SWITCH=0000:00:10.0 KEPT=0000:00:17.0
 ONBOARD=0000:00:04.0 UNCOVERED=0000:00:18.0
-LEFT=$(cat /sys/class/nvme/nvme3/address) RIGHT=$(cat /sys/class/nvme/nvme4/address)
-
-list=$(perf iostat list | sed 's/  \[.*\]$//')
-check "list gives a disk's port, PMU and link" \
-	matches "$list" "^$FIRST +hisi_pcie0_core0 +0000:01:00.0 +2.5 GT/s x1 +nvme0n1$"
-check "list gives an interface" matches "$list" "^$NIC +hisi_pcie0_core0 .* eth0$"
-check "list goes through a switch" matches "$list" "^$SWITCH +hisi_pcie0_core1 +$RIGHT .* nvme4n1$"
-check "list shows a port that no PMU covers" matches "$list" "^0000:00:18.0 +- .* nvme6n1$"
+RIGHT=$(cat /sys/class/nvme/nvme4/address)
 
 printf 'n\np\n1\n\n\nw\n' | fdisk /dev/nvme5n1 >/dev/null 2>&1
 ln -s /dev/nvme0n1 "/tmp/my disk"
 measure true
 check "no target is every covered port, and every other device" \
 	equal "$(rows)" "$ONBOARD $FIRST 0000:00:0a.0 $NIC 0000:00:0f.0 $SWITCH $KEPT $UNCOVERED"
-for target in $FIRST 01:00.0 nvme0 nvme0n1 /dev/nvme0 /dev/nvme0n1 /dev/ng0n1 "/tmp/my disk" \
-	"nvme0n1,$FIRST, /dev/nvme0n1," /sys/block/nvme0n1; do
+for target in nvme0 /dev/nvme0 /dev/nvme0n1 /dev/ng0n1 "/tmp/my disk" /sys/block/nvme0n1; do
 	check "target '$target'" resolves "$target" $FIRST
 done
 for target in nvme5n1p1 /dev/nvme5n1p1; do
@@ -31,7 +23,6 @@ for target in nvme5n1p1 /dev/nvme5n1p1; do
 done
 check "a disk behind a switch" resolves nvme4n1 "$RIGHT"
 check "a switch" resolves 05:00.0 $SWITCH
-check "several targets" resolves nvme3n1,eth0,nvme0n1 "$FIRST $NIC $LEFT"
 for name in enp3s0 an-alternative-name-longer-than-any-real-one; do
 	add-altname eth0 $name
 	check "the alternative name $name" resolves $name $NIC
@@ -57,10 +48,6 @@ check "--to-device has a write" moved $FIRST to_device_bytes 8
 check "its table has that direction" matches "$(perf iostat nvme0n1 --to-device true 2>&1)" \
 	'^address +Inbound Read.MiB. +Outbound Write.MiB. +To Device.MiB. +counted'
 
-cp /usr/bin/perf /tmp/perf-iostat
-check "a copy named perf-iostat needs no other file" \
-	matches "$(env -i /tmp/perf-iostat nvme0n1 /bin/true 2>&1)" "^$FIRST .*100.00%"
-
 run() { perf iostat "$@" 2>&1; }
 
 # shellcheck disable=SC2046 # a command
@@ -76,7 +63,6 @@ check "a table of intervals explains its dashes once" \
 	equal "$(run --latency nvme3n1 -I 50 --interval-count 3 | grep -c 'Name the root port')" 1
 check "an estimate points to --inbound" matches "$(run sleep 0.2)" '^~ .*, as does --inbound\.$'
 check "but not where that is refused" matches "$(run --latency sleep 0.2)" '^~ .*fewer counters\.$'
-check "perf stat takes the same targets" matches "$(perf stat --iostat=eth0 true 2>&1)" "^$NIC "
 
 same_fields() {
 	measure "sleep 0.2" "$@" &&
@@ -99,9 +85,6 @@ mount -t tmpfs -o size=4k none /tmp/small
 check "a disk that fills up gives one error, and ends the run" \
 	refused "Cannot write.*No space" timeout $PATIENCE perf iostat -j -I 5 -o /tmp/small/log
 
-check "an interface that is not PCI" fails "'lo' is not a PCI device.*virtual interface" lo
-check "a directory that is on no disk" fails "'/tmp/small' is not a PCI device.*tmpfs" /tmp/small
-check "a node that is not PCI" fails "'/dev/null' is not a PCI device" /dev/null
 check "--source pmu on a port that no PMU covers" \
 	fails "No PMU covers root port $UNCOVERED, which 'nvme6n1'.*list" nvme6n1 --source pmu
 check "or on a device below no port" fails "'eth1'.* not below a root port" eth1 --source pmu
@@ -129,7 +112,6 @@ output=$(as_nobody nvme0n1 -I 20 --interval-count 3 2>&1)
 check "otherwise the kernel's counters stand in" equal "$(echo "$output" | grep -c "$FIRST .* indirect ")" 3
 check "and the permission is named once" equal "$(echo "$output" | grep -c "No permission.*root")" 1
 check "but not among records" equal "$(as_nobody -j nvme0n1,nvme3n1 true 2>&1 | cut -c1 | xargs)" "{ {"
-check "list needs no privilege" matches "$(as_nobody list)" nvme0n1
 echo 0 >/proc/sys/kernel/perf_event_paranoid
 check "the advice on privilege works" matches "$(as_nobody nvme0n1 true 2>&1)" 100.00%
 

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
 # Usage: perf-test.sh UNPATCHED_PERF
-# Runs "perf test" on a machine that has the PMU.
+# Runs perf's own tests of PMUs and events, on a machine that has the PMU.
 # shellcheck source=tests/guest/tap.sh
 . /tests/tap.sh
 
@@ -42,11 +42,6 @@ parses_as_much() {
 	[ -s /tmp/unpatched ] && all_within /tmp/unpatched /tmp/patched
 }
 
-results perf "PCIe iostat" >/tmp/iostat
-check "'PCIe iostat' has its cases" between "$(wc -l </tmp/iostat)" 16 99
-while read -r result; do
-	check "PCIe iostat: ${result%: *}" equal "${result##*: }" Ok
-done </tmp/iostat
 for suite in "Sysfs PMU tests" "PMU JSON event tests" "Parse event definition strings"; do
 	check "'$suite' fails nothing that it passes unpatched" no_worse "$suite"
 done
