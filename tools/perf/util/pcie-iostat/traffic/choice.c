@@ -31,7 +31,17 @@ static void give_row(struct chooser *chooser, const struct pcie_dev *dev, bool i
 {
 	chooser->choices[dev->index].has_row = true;
 	chooser->choices[dev->index].is_named |= is_named;
+	chooser->choices[dev->index].is_neighbour = false;
+	chooser->choices[dev->root->index].is_in_use = true;
 	chooser->has_any = true;
+}
+
+static void give_neighbour_row(struct chooser *chooser, const struct pcie_dev *dev)
+{
+	struct pcie_choice *choice = &chooser->choices[dev->index];
+
+	choice->is_neighbour |= !choice->has_row;
+	choice->has_row = true;
 }
 
 /* Returns the cover of the port above @dev, or NULL if no PMU can count there. */
@@ -82,10 +92,16 @@ static void choose_with_neighbours(struct chooser *chooser, const struct pcie_de
 	const struct pcie_dev *port = dev->root;
 	bool has_one_row = port->nr_endpoints <= 1 && (!cover || cover->filter);
 
-	if (cover || has_one_row || dev == port)
-		give_row(chooser, port, has_one_row || dev == port);
-	if (!dev->nr_endpoints || (!has_one_row && !dev->is_bridge))
-		give_row(chooser, dev, true);
+	if (has_one_row || dev == port)
+		give_row(chooser, port, true);
+	else if (cover)
+		give_neighbour_row(chooser, port);
+
+	for (const struct pcie_dev *below = dev; below; below = pcie_dev__walk(dev, below)) {
+		if (dev->nr_endpoints ? !has_one_row && dev != port && !below->is_bridge :
+					below == dev)
+			give_row(chooser, below, true);
+	}
 
 	/* Each port is visited once, however many targets it has. */
 	if (has_one_row || chooser->choices[port->index].has_neighbours)
@@ -94,7 +110,24 @@ static void choose_with_neighbours(struct chooser *chooser, const struct pcie_de
 	chooser->choices[port->index].has_neighbours = true;
 	for (const struct pcie_dev *below = port; below; below = pcie_dev__walk(port, below)) {
 		if (!below->is_bridge)
-			give_row(chooser, below, false);
+			give_neighbour_row(chooser, below);
+	}
+}
+
+/*
+ * The load of a shared link is that of all the functions below it. A port's row
+ * has their sum, so they then need rows only for the peaks of their own links.
+ */
+static void choose_for_loads(struct chooser *chooser)
+{
+	const struct pcie_monitor *monitor = chooser->monitor;
+
+	for (struct pcie_dev *dev = monitor->machine->devs; dev; dev = dev->next) {
+		const struct pcie_choice *port = &chooser->choices[dev->root->index];
+
+		if (port->is_in_use && (!port->has_row || monitor->request.samples) &&
+		    dev->root->nr_endpoints > 1 && pcie_dev__moves_data(dev))
+			give_neighbour_row(chooser, dev);
 	}
 }
 
@@ -177,6 +210,8 @@ struct pcie_choice *pcie_monitor__choose(struct pcie_monitor *monitor, struct pc
 			choose_target(&chooser, dev);
 	}
 
+	if (request->links && chooser.has_any)
+		choose_for_loads(&chooser);
 	if (chooser.lacks_cover && request->source != PCIE_KERNEL_SOURCE)
 		pcie_pmu_families__find_unused(monitor->machine, &monitor->pmus);
 	explain_lack_of_pmu(&chooser, refusal);

@@ -15,6 +15,10 @@ struct pcie_choice {
 	bool is_named;
 	/* See pcie_row::is_whole_port. */
 	bool stands_in;
+	/* See pcie_row::is_neighbour. */
+	bool is_neighbour;
+	/* Only in a root port: it or a function below it has a row. */
+	bool is_in_use;
 	/* Only in a root port: every endpoint below it has a row. */
 	bool has_neighbours;
 };

@@ -56,6 +56,8 @@ struct pcie_row {
 	char name[PCIE_ADDRESS_SIZE];
 	/* The user asked for it. */
 	bool is_named;
+	/* It is counted only for the loads of links, and is not listed. */
+	bool is_neighbour;
 	/* The kernel's counters only check the PMU, and give no figure. */
 	bool is_pmu_only;
 

@@ -57,6 +57,7 @@ static int add_rows(struct pcie_monitor *monitor, const struct pcie_choice *choi
 			return -ENOMEM;
 
 		row->id = monitor->nr_rows++;
+		row->is_neighbour = choices[dev->index].is_neighbour;
 		row->is_pmu_only = pcie_request__needs_pmu(&monitor->request);
 		pcie_row__note_change(row);
 		/* This starts the row's clock. */
@@ -70,6 +71,9 @@ static bool has_pmu(const struct pcie_monitor *monitor, const struct pcie_row *r
 {
 	const struct pcie_pmu *pmu;
 
+	/* A neighbour takes a PMU's counters from the targets only if a view has asked for that. */
+	if (row->is_neighbour && monitor->request.rows != PCIE_ROWS_WITH_NEIGHBOURS)
+		return false;
 	if (!row->dev ||
 	    !pcie_pmus__can_count(&monitor->pmus, row->dev, monitor->request.measures, NULL))
 		return false;
@@ -107,6 +111,10 @@ static int follow_pmu(struct pcie_monitor *monitor, struct pcie_row *row)
 static void watch(struct pcie_monitor *monitor, struct pcie_row *row)
 {
 	monitor->history[row->dev->index].row = row;
+	/* Reading its own link would make each interval of --rate dearer, for nothing. */
+	if (row->is_neighbour && !monitor->request.samples)
+		return;
+
 	for (const struct pcie_dev *dev = row->dev; dev; dev = pcie_dev__walk(row->dev, dev))
 		monitor->history[dev->index].is_watched = true;
 	for (const struct pcie_dev *dev = row->dev->parent; dev; dev = dev->parent)
@@ -121,8 +129,9 @@ static int follow(struct pcie_monitor *monitor, struct pcie_row *row,
 	int err = pcie_row__set_dev(row, dev);
 
 	if (dev) {
-		watch(monitor, row);
 		row->is_named |= choice->is_named;
+		row->is_neighbour &= !choice->has_row || choice->is_neighbour;
+		watch(monitor, row);
 	}
 	/* A named port that is no longer chosen has gained neighbours of its target. */
 	row->is_whole_port = dev && (choice->stands_in ||

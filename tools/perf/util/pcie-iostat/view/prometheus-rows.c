@@ -129,7 +129,8 @@ void pcie_prometheus__print_rows(FILE *out, const struct pcie_monitor *monitor)
 					       metrics[i].help);
 		pcie_monitor__for_each_row(monitor, of.row) {
 			of.series.address = of.row->name;
-			metrics[i].print(&of);
+			if (!of.row->is_neighbour)
+				metrics[i].print(&of);
 		}
 	}
 }

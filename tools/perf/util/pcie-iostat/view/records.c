@@ -95,6 +95,8 @@ static void print_rows(struct pcie_report *report, enum pcie_span span)
 	const struct pcie_row *row;
 
 	pcie_monitor__for_each_row(report->monitor, row) {
+		if (row->is_neighbour)
+			continue;
 		if (!report->options->latency)
 			print_traffic(report, row, span);
 		for (int i = 0; report->options->latency && i < pcie_row__nr_latencies(row); i++)

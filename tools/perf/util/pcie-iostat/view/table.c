@@ -283,6 +283,9 @@ static bool choose_columns(struct table *table)
 	const struct pcie_row *row;
 
 	pcie_monitor__for_each_row(monitor, row) {
+		if (row->is_neighbour)
+			continue;
+
 		table->address_width = max_t(int, table->address_width, strlen(row->name));
 		table->columns |= row->plan ? row->plan->port_measures : PCIE_INBOUND;
 	}
@@ -315,7 +318,8 @@ static void print_table(struct table *table, const struct pcie_report *report, e
 		table->lines_since_header = 0;
 
 	pcie_monitor__for_each_row(report->monitor, row) {
-		if (row->is_empty && !row->is_named && !row->tallies[span].changed)
+		if (row->is_neighbour ||
+		    (row->is_empty && !row->is_named && !row->tallies[span].changed))
 			continue;
 		for (int i = 0; i < (options->latency ? pcie_row__nr_latencies(row) : 1); i++)
 			print_line(table, row, i);
