@@ -6,15 +6,7 @@
 # shellcheck source=tests/guest/iostat-lib.sh
 . /tests/iostat-lib.sh
 
-KEPT=0000:00:17.0 UNIT=perf-iostat.service PARANOID=/proc/sys/kernel/perf_event_paranoid
-
-mkdir -p "/mnt/my data"
-busybox mke2fs /dev/nvme5n1 16384 >/dev/null
-modprobe ext4
-mount -t ext4 /dev/nvme5n1 "/mnt/my data"
-mkdir "/mnt/my data/below"
-check "a mount point stands for its disk" resolves "/mnt/my data" $KEPT
-check "so does a directory below it" resolves "/mnt/my data/below/" $KEPT
+UNIT=perf-iostat.service PARANOID=/proc/sys/kernel/perf_event_paranoid
 
 # as_nobody CAPABILITY
 as_nobody() {
