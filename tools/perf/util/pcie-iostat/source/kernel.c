@@ -144,13 +144,19 @@ static bool read_port(struct pcie_kernel_counter *counter, u64 elapsed,
 		char text[32];
 		const char *rest = text;
 		double bytes;
+		u64 value;
 
 		/* An RDMA port that lacks the counter says "N/A". */
 		if (!sysfs_file__read(&counter->kept[i], counter->dir, counter->files->names[i],
 				      text, sizeof(text)) || *text < '0' || *text > '9')
 			return false;
 
-		bytes = advance(counter, i, next_number(&rest), elapsed);
+		/* An InfiniBand port that has only counters of 32 bits stops at their top. */
+		value = next_number(&rest);
+		if (counter->files == &rdma_files[0] && value == UINT32_MAX)
+			return false;
+
+		bytes = advance(counter, i, value, elapsed);
 		reading->bytes[i] += bytes;
 		if (i == PCIE_TO_HOST && counter->files == &interface_files)
 			reading->received += bytes;
