@@ -3,7 +3,7 @@
 #include <linux/string.h>
 
 #include "../source/plan.h"
-#include "../traffic/load.h"
+#include "../traffic/fill.h"
 #include "../traffic/monitor.h"
 #include "view.h"
 
@@ -51,6 +51,19 @@ static void print_rates(struct record *record, const struct pcie_row *row, enum 
 		       100 * pcie_row__payload_share(row, span, figures, PCIE_TO_HOST));
 }
 
+static void print_loads(struct pcie_report *report, const struct pcie_row *row, enum pcie_span span)
+{
+	struct pcie_fill down = pcie_row__fullest(row, report->monitor, span, PCIE_TO_DEVICE);
+	struct pcie_fill up = pcie_row__fullest(row, report->monitor, span, PCIE_TO_HOST);
+	const struct pcie_link *fullest = !up.link || down.share > up.share ? down.link : up.link;
+	struct record *record = &report->record;
+
+	record__number(record, "load_to_device_percent", 2, 100 * down.share);
+	record__number(record, "load_to_host_percent", 2, 100 * up.share);
+	record__text(record, "fullest_link", fullest ? fullest->port->name : NULL);
+	record__flag(record, "partial_load", down.is_partial || up.is_partial);
+}
+
 /* Programs rely on the place of each field, so a new one goes at the end. */
 static void print_traffic(struct pcie_report *report, const struct pcie_row *row,
 			  enum pcie_span span)
@@ -70,6 +83,8 @@ static void print_traffic(struct pcie_report *report, const struct pcie_row *row
 	record__number(record, "to_host_bytes", 0, figures.values[PCIE_PAYLOAD(PCIE_TO_HOST)]);
 	record__number(record, "to_device_bytes", 0, figures.values[PCIE_PAYLOAD(PCIE_TO_DEVICE)]);
 	record__text(record, "source", pcie_source__name(figures.source));
+	if (report->options->rate)
+		print_loads(report, row, span);
 	record__end(record);
 }
 
@@ -93,6 +108,9 @@ static void print_latency(struct pcie_report *report, const struct pcie_row *row
 static void print_rows(struct pcie_report *report, enum pcie_span span)
 {
 	const struct pcie_row *row;
+
+	if (report->options->rate)
+		pcie_monitor__add_up(report->monitor, span);
 
 	pcie_monitor__for_each_row(report->monitor, row) {
 		if (row->is_neighbour)

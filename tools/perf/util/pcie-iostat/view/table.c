@@ -9,7 +9,7 @@
 #include "../base/text.h"
 #include "../source/description.h"
 #include "../source/plan.h"
-#include "../traffic/load.h"
+#include "../traffic/fill.h"
 #include "../traffic/monitor.h"
 #include "util/top.h"
 #include "view.h"
@@ -18,6 +18,8 @@
 #define COUNT_WIDTH		13
 #define COUNTED_WIDTH		8
 #define LINES_PER_HEADER	25
+/* This footnote has a bit beside those of the statuses. */
+#define PARTIAL_LOAD		BIT(PCIE_NR_STATUSES)
 
 static const struct {
 	const char *total, *rate;
@@ -107,6 +109,9 @@ struct line {
 	const struct pcie_row *row;
 	int latency;
 	struct pcie_figures figures;
+	/* With --rate: the load of the fullest link on the row's way, in either direction. */
+	double load;
+	bool is_load_partial;
 };
 
 static void pad(const struct table *table, int width)
@@ -193,6 +198,8 @@ static void print_figures(const struct table *table, const struct line *line)
 		print_share(table, line, "To Device(%)", PCIE_TO_DEVICE);
 	if (!options->to_device)
 		print_share(table, line, "To Host(%)", PCIE_TO_HOST);
+	print_fact(table, "Fullest Link(%)", 0, line->is_load_partial ? "+" : "", 2,
+		   100 * line->load);
 }
 
 static void print_cells(const struct table *table, const struct line *line)
@@ -220,12 +227,25 @@ static void print_cells(const struct table *table, const struct line *line)
 	fputs(line->row->is_whole_port && !table->is_header ? " (whole port)\n" : "\n", table->out);
 }
 
+static void find_load(const struct table *table, struct line *line)
+{
+	for (int way = 0; way < PCIE_NR_DIRECTIONS; way++) {
+		struct pcie_fill fill = pcie_row__fullest(line->row, table->report->monitor,
+							  table->span, way);
+
+		line->load = fmax(line->load, fill.share);
+		line->is_load_partial |= fill.is_partial;
+	}
+}
+
 static void print_line(struct table *table, const struct pcie_row *row, int latency)
 {
 	unsigned long payloads = table->report->monitor->request.measures & PCIE_PAYLOADS;
-	struct line line = { .row = row, .latency = latency };
+	struct line line = { .row = row, .latency = latency, .load = NAN };
 
 	pcie_row__figures(row, table->span, payloads ?: PCIE_LATENCY(latency), &line.figures);
+	if (table->report->options->rate)
+		find_load(table, &line);
 	if (!table->lines_since_header++) {
 		table->is_header = true;
 		print_cells(table, &line);
@@ -233,7 +253,7 @@ static void print_line(struct table *table, const struct pcie_row *row, int late
 	}
 	print_cells(table, &line);
 
-	table->shown |= BIT(line.figures.status);
+	table->shown |= BIT(line.figures.status) | (line.is_load_partial ? PARTIAL_LOAD : 0);
 	if (line.figures.source == PCIE_KERNEL_SOURCE)
 		table->shown |= BIT(PCIE_INDIRECT);
 	if (line.figures.is_scaled) {
@@ -272,6 +292,9 @@ static void print_footnotes(struct table *table)
 			fprintf(table->out, "\n%s%s.\n", statuses[status].footnote,
 				advice(table, status));
 	}
+	if (table->shown & ~table->explained & PARTIAL_LOAD)
+		fputs("\n+ At least: the traffic of some devices on that link is not counted.\n",
+		      table->out);
 	table->explained |= table->shown;
 }
 
@@ -316,6 +339,8 @@ static void print_table(struct table *table, const struct pcie_report *report, e
 	}
 	if (choose_columns(table) || table->lines_since_header >= LINES_PER_HEADER)
 		table->lines_since_header = 0;
+	if (options->rate)
+		pcie_monitor__add_up(report->monitor, span);
 
 	pcie_monitor__for_each_row(report->monitor, row) {
 		if (row->is_neighbour ||
