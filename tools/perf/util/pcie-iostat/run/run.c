@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <linux/kernel.h>
 #include <linux/time64.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <time.h>
@@ -180,7 +181,9 @@ static bool wait_until(struct run *run, u64 deadline)
 		return false;
 
 	handle_signals(run);
-	wake_views(run, 0);
+	/* A run that was told to end while it was suspended must not take the terminal again. */
+	if (run->stop_at)
+		wake_views(run, 0);
 	handle_control(run);
 	return pcie_monitor__has_news(&run->monitor);
 }
@@ -326,6 +329,21 @@ static int start_views(struct run *run)
 	return 0;
 }
 
+/* What is typed from now on is for the command of --post or the shell, and must not wake us. */
+static void stop_views(struct run *run)
+{
+	struct fdarray *polled = &evlist__core(run->evlist)->pollfd;
+
+	for (struct pcie_view * const *view = run->views; *view; view++) {
+		if ((*view)->stop)
+			(*view)->stop(*view);
+		for (int i = 0; (*view)->input && i < polled->nr; i++) {
+			if (polled->entries[i].fd == (*view)->input)
+				polled->entries[i].fd = -1;
+		}
+	}
+}
+
 static int start(struct run *run)
 {
 	const struct pcie_options *options = run->options;
@@ -404,10 +422,7 @@ int pcie_iostat__run(const struct pcie_options *options, const struct pcie_reque
 	run.failed = prepare(&run, request) || start(&run);
 	has_started = !run.failed;
 	count(&run);
-	for (struct pcie_view * const *view = run.views; *view; view++) {
-		if ((*view)->stop)
-			(*view)->stop(*view);
-	}
+	stop_views(&run);
 
 	if (has_started)
 		finish(&run);

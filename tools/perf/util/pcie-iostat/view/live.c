@@ -1,186 +1,300 @@
 // SPDX-License-Identifier: GPL-2.0
-/* perf iostat --live: a screen that is drawn anew for each interval. */
-#include <fcntl.h>
+/* perf iostat --live: a screen that is drawn anew for each interval, and for each key. */
+#include "live.h"
+
+#include <errno.h>
+#include <limits.h>
 #include <linux/kernel.h>
 #include <linux/string.h>
-#include <math.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <termios.h>
+#include <sys/utsname.h>
+#include <time.h>
 #include <unistd.h>
 
-#include "../base/names.h"
-#include "../base/text.h"
-#include "../traffic/load.h"
 #include "../traffic/monitor.h"
 #include "util/debug.h"
+#include "util/intlist.h"
 #include "view.h"
 
-/* The alternate screen, without a cursor, and cutting long lines short. */
-#define ENTER_SCREEN	"\033[?1049h\033[?25l\033[?7l"
-#define LEAVE_SCREEN	"\033[?7h\033[?25h\033[?1049l"
-#define HOME		"\033[H"
-#define CLEAR_LINE	"\033[K"
-#define CLEAR_BELOW	"\033[J"
-
-#define MIN_NAME_WIDTH	12
-#define MAX_NAME_WIDTH	32
-#define MAX_BAR_WIDTH	100
-/* All of a line but its name and the insides of its bars, and the last column, which stays free. */
-#define FIXED_WIDTH	48
-#define HEADING_LINES	2
-
-/* What is on the screen for one row, to draw it again between two intervals. */
-struct shown {
-	enum pcie_status status;
-	/* In bytes a second. */
-	double rates[PCIE_NR_DIRECTIONS], peaks[PCIE_NR_DIRECTIONS];
-	double shares[PCIE_NR_DIRECTIONS];
-};
+/* The title, the heading, the verdict on the selected line, and the keys. */
+#define FRAME_LINES	4
+/* More lines than any screen or page has. */
+#define FAR		(INT_MAX / 2)
 
 struct live {
 	/* Its input is open only if there is no workload that the keys could be meant for. */
 	struct pcie_view view;
-	bool is_entered;
-	struct termios saved_mode;
-	/* By pcie_row::id. A row has none until its first interval has ended. */
-	struct shown *shown;
-	int nr_shown;
+	enum { ENDED, SHOWN, STALE } state;
+	struct live_nodes nodes;
+	struct live_judge judge;
+	struct live_lines lines;
+	/* The lines that the last screen had for the table or the page. */
+	int room;
+
+	enum { TABLE, VERDICT, HELP } page;
+	int page_top;
+	const struct live_node *explained;
 };
 
 #define to_live(v) container_of(v, struct live, view)
 
-struct layout {
-	int name_width, bar_width, nr_rows;
-};
-
-static struct layout lay_out(void)
+static void put_count(struct live_screen *screen, enum live_style style, int nr, const char *one,
+		      const char *several)
 {
-	struct winsize size = {};
-	struct layout layout;
-	int spare;
+	char text[64];
 
-	/* get_term_dimensions() would prefer $COLUMNS, which does not follow a resize. */
-	ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
-	spare = (size.ws_col ?: 80) - FIXED_WIDTH;
-	layout.name_width = min(max(spare / 4, MIN_NAME_WIDTH), MAX_NAME_WIDTH);
-	layout.bar_width = min(max((spare - layout.name_width) / 2, 0), MAX_BAR_WIDTH);
-	layout.nr_rows = max((size.ws_row ?: 24) - HEADING_LINES, 1);
-	return layout;
+	scnprintf(text, sizeof(text), "%d %s  ", nr, nr == 1 ? one : several);
+	if (nr && screen->column + (int)strlen(text) - 2 <= screen->width)
+		live_screen__put(screen, style, text);
 }
 
-static void draw_direction(const struct layout *layout, const struct shown *shown,
-			   enum pcie_direction direction)
+/* Puts @text at the right edge, if it fits there. */
+static void put_last(struct live_screen *screen, enum live_style style, const char *text)
 {
-	int width = layout->bar_width;
-	double rate, peak;
-	char figure[32];
+	int gap = screen->width - screen->column - live_text__width(text);
 
-	if (!shown || (isnan(shown->rates[direction]) && isnan(shown->peaks[direction]))) {
-		printf(" %*s %7s", width + 10, "-", "-");
-		return;
-	}
-
-	rate = shown->rates[direction];
-	peak = shown->peaks[direction];
-	if (isnan(rate)) {
-		printf(" %-*.*s %7.1f", width + 10, width + 10, pcie_status__name(shown->status),
-		       peak / MIB);
-		return;
-	}
-
-	printf(" [");
-	for (int i = 0; i < width; i++)
-		putchar(shown->shares[direction] * width >= i + 0.5 ? '#' : ' ');
-	scnprintf(figure, sizeof(figure), "%s%.*f",
-		  shown->status == PCIE_EXACT || shown->status == PCIE_INDIRECT ? "" : "~",
-		  rate < 1e4 * MIB, rate / MIB);
-	printf("] %7s %7.*f", figure, peak < 1e4 * MIB, peak / MIB);
+	live_screen__cell(screen, LIVE_PLAIN, gap, "");
+	live_screen__put(screen, style, gap < 0 ? "" : text);
 }
 
-static void draw_row(const struct live *live, const struct layout *layout,
-		     const struct pcie_row *row)
+static void draw_title(struct live_screen *screen, const struct live_nodes *nodes)
 {
-	const struct shown *shown = row->id < live->nr_shown ? &live->shown[row->id] : NULL;
-	const char *names = pcie_row__names(row, PCIE_INTERVAL);
-	char text[PCIE_ABRIDGED_SIZE];
-	u64 errors = 0;
+	int nr_devices = 0, nr_full = 0, nr_marked = 0;
+	struct utsname host = {};
+	time_t now = time(NULL);
+	char clock[16], text[128];
 
-	printf("\n%s", row->is_whole_port ? "+" : "");
-	pcie_text__print_column(stdout, names ? pcie_names__abridge(names, text, sizeof(text)) :
-				row->name, layout->name_width - row->is_whole_port);
-	draw_direction(layout, shown, PCIE_TO_HOST);
-	draw_direction(layout, shown, PCIE_TO_DEVICE);
+	for (int i = 0; i < nodes->nr; i++) {
+		const struct live_node *node = nodes->list[i];
 
-	for (int i = 0; i < PCIE_NR_SEVERITIES; i++)
-		errors += row->errors[i];
-	if (row->knows_errors)
-		printf(" %8llu" CLEAR_LINE, (unsigned long long)errors);
+		nr_devices += !node->is_link && node->is_present;
+		nr_marked += !node->is_link && node->finding;
+		/* The functions of a card share its link. */
+		nr_full += node->history->is_full &&
+			   !(node->parent && !strcmp(node->port, node->parent->port));
+	}
+	live_screen__put(screen, LIVE_BOLD, "PCIe  ");
+	put_count(screen, LIVE_PLAIN, screen->width < 60 && nr_full + nr_marked ? 0 : nr_devices,
+		  "device", "devices");
+	put_count(screen, LIVE_BAD, nr_full, "full link", "full links");
+	put_count(screen, LIVE_BAD, nr_marked, "with a finding", "with findings");
+
+	uname(&host);
+	strftime(clock, sizeof(clock), "%T", localtime(&now));
+	scnprintf(text, sizeof(text), "%s  %s", host.nodename, clock);
+	put_last(screen, LIVE_PLAIN,
+		 screen->column + live_text__width(text) > screen->width ? clock : text);
+}
+
+/* As much as fits in a line, in whole sentences if it can. Enter gives the rest. */
+static void draw_verdict(struct live_screen *screen, const struct live_node *node)
+{
+	enum live_style style = node->finding ? LIVE_BAD : LIVE_PLAIN;
+	const char *verdict = node->is_present ? node->verdict : "It was removed.";
+	char label[sizeof(node->names) + 32];
+	int len, room;
+
+	if (node->is_link && !node->finding && node->nr_moments)
+		verdict = node->history->is_full ? "Its link is full." : "Its link has no finding.";
+	scnprintf(label, sizeof(label), node->nr_devices > 1 ? "%s for %d devices: " : "%s: ",
+		  node->names, node->nr_devices);
+	if (*verdict && live_text__width(label) + (int)strcspn(verdict, ".") < screen->width)
+		live_screen__put(screen, LIVE_BOLD, label);
+
+	len = strlen(verdict);
+	room = screen->width - screen->column;
+	if (len > room)
+		len = strcspn(verdict, ".") + 1;
+	live_screen__cell(screen, style, len > room ? room - (int)strlen("...") : len, verdict);
+	live_screen__put(screen, style, len > room ? "..." : "");
+}
+
+static const char *page_text(const struct live *live)
+{
+	if (live->page == HELP)
+		return live_help;
+	if (!live->explained->is_present)
+		return "The device was removed.";
+	return live->explained->explanation ?: "There is no verdict yet.";
+}
+
+static void draw_keys(struct live_screen *screen, const struct live *live, bool has_more)
+{
+	static const char * const orders[LIVE_NR_ORDERS] = {
+		"traffic", "load", "finding", "address",
+	};
+	const struct live_lines *lines = &live->lines;
+	int nr_hidden = live->nodes.nr - min(lines->nr, live->room);
+	char keys[128], more[32] = "";
+
+	if (live->page == TABLE && nr_hidden)
+		scnprintf(more, sizeof(more), "%d more", nr_hidden);
+	else if (has_more)
+		scnprintf(more, sizeof(more), "more below");
+
+	if (!live->view.input)
+		scnprintf(keys, sizeof(keys), "Ctrl-C quits");
+	else if (live->page != TABLE)
+		scnprintf(keys, sizeof(keys), "Esc back  Up Down scroll");
+	else if (screen->width < 70)
+		scnprintf(keys, sizeof(keys), "? keys  q quit  s by %s", orders[lines->order]);
 	else
-		printf(" %8s" CLEAR_LINE, "-");
+		scnprintf(keys, sizeof(keys), "? keys  q quit  Enter verdict  t %s  s sorted by %s",
+			  lines->is_flat ? "tree" : "list", orders[lines->order]);
+	live_screen__put(screen, LIVE_FAINT, keys);
+	put_last(screen, LIVE_BOLD, more);
 }
 
-static void draw(const struct live *live, const struct pcie_monitor *monitor)
+static void draw(struct live *live)
 {
-	struct layout layout = lay_out();
-	int bar = layout.bar_width + 2, nr_left = monitor->nr_rows;
-	const struct pcie_row *row;
-	bool has_whole_port = false;
+	struct live_screen screen = live_screen__begin();
+	struct live_lines *lines = &live->lines;
+	bool has_more = false;
 
-	pcie_monitor__for_each_row(monitor, row)
-		has_whole_port |= row->is_whole_port;
-
-	printf(HOME "PCIe payload in MiB/s. A full bar is a full link.%s %s quits." CLEAR_LINE "\n",
-	       has_whole_port ? " +: whole port." : "", live->view.input ? "q" : "Ctrl-C");
-	printf("%-*s %-*.*s %7s %7s %-*.*s %7s %7s %8s" CLEAR_LINE, layout.name_width, "device",
-	       bar, bar, "to host", "rate", "peak",
-	       bar, bar, "to device", "rate", "peak", "errors");
-
-	pcie_monitor__for_each_row(monitor, row) {
-		if (--layout.nr_rows == 0 && nr_left > 1) {
-			printf("\n... and %d more" CLEAR_LINE, nr_left);
-			break;
-		}
-		draw_row(live, &layout, row);
-		nr_left--;
+	draw_title(&screen, &live->nodes);
+	live->room = max(screen.height - (live->page == TABLE ? FRAME_LINES : 2), 1);
+	if (live->page == TABLE) {
+		live_lines__arrange(lines, &live->nodes, live->room);
+		live_screen__go_to_line(&screen, 1);
+		live_table__draw(&screen, &live->nodes, lines, live->room);
+		live_screen__go_to_line(&screen, 2 + live->room);
+		if (lines->nr)
+			draw_verdict(&screen, lines->list[lines->cursor]);
+		else
+			live_screen__put(&screen, LIVE_PLAIN, "No device is there.");
+	} else {
+		has_more = live_page__draw(&screen, page_text(live), &live->page_top, live->room);
 	}
-	printf(CLEAR_BELOW);
-	fflush(stdout);
+	live_screen__go_to_line(&screen, max(screen.height - 1, screen.line + 1));
+	draw_keys(&screen, live, has_more);
+	live_screen__end(&screen);
 }
 
-static void enter_screen(struct live *live)
+static bool is_within(const struct live_node *node, const struct live_node *top)
 {
-	static char messages[1 << 12];
-
-	/* A message would vanish with the screen, so it waits until that is left. */
-	setvbuf(stderr, messages, _IOFBF, sizeof(messages));
-	if (live->view.input && !tcgetattr(live->view.input, &live->saved_mode)) {
-		struct termios mode = live->saved_mode;
-
-		mode.c_lflag &= ~(ICANON | ECHO);
-		tcsetattr(live->view.input, TCSANOW, &mode);
-	}
-	printf(ENTER_SCREEN);
-	live->is_entered = true;
+	while (node && node != top)
+		node = node->parent;
+	return node;
 }
 
-static void leave_screen(struct pcie_view *view)
+/* Only devices have verdicts, so a link stands for the foremost device below it. */
+static void open_verdict(struct live *live)
+{
+	const struct live_lines *lines = &live->lines;
+
+	for (int i = 0; lines->nr && i < live->nodes.nr && live->page == TABLE; i++) {
+		live->explained = live->nodes.list[i];
+		if (!live->explained->is_link &&
+		    is_within(live->explained, lines->list[lines->cursor]))
+			live->page = VERDICT;
+	}
+	live->page_top = 0;
+}
+
+static void scroll(struct live *live, int steps)
+{
+	if (live->page == TABLE)
+		live_lines__move(&live->lines, &live->nodes, live->room, steps);
+	else
+		live->page_top = min(max(live->page_top + steps, 0), FAR);
+}
+
+static void press(struct live *live, int key)
+{
+	struct live_lines *lines = &live->lines;
+
+	switch (key) {
+	case LIVE_KEY_UP:
+	case LIVE_KEY_DOWN:
+		scroll(live, key == LIVE_KEY_UP ? -1 : 1);
+		break;
+	case LIVE_KEY_PAGE_UP:
+	case LIVE_KEY_PAGE_DOWN:
+		scroll(live, key == LIVE_KEY_PAGE_UP ? -live->room : live->room);
+		break;
+	case LIVE_KEY_HOME:
+	case LIVE_KEY_END:
+		scroll(live, key == LIVE_KEY_HOME ? -FAR : FAR);
+		break;
+	case LIVE_KEY_OPEN:
+		if (live->page == TABLE)
+			open_verdict(live);
+		else
+			live->page = TABLE;
+		break;
+	case LIVE_KEY_BACK:
+	case 'q':
+		live->page = TABLE;
+		break;
+	case '?':
+		live->page = live->page == HELP ? TABLE : HELP;
+		live->page_top = 0;
+		break;
+	case 's':
+		live->page = TABLE;
+		lines->order = (lines->order + 1) % LIVE_NR_ORDERS;
+		scroll(live, -FAR);
+		break;
+	case 't':
+		live->page = TABLE;
+		lines->is_flat = !lines->is_flat;
+		break;
+	default:
+		break;
+	}
+}
+
+static enum pcie_wake read_keys(struct live *live)
+{
+	char input[256];
+	ssize_t len = read(live->view.input, input, sizeof(input) - 1);
+
+	/* A terminal that has gone would wake us for ever. */
+	if (len <= 0)
+		return len && errno == EAGAIN ? PCIE_HANDLED : PCIE_QUIT;
+
+	input[len] = '\0';
+	for (const char *rest = input; *rest;) {
+		int key = live_terminal__next_key(&rest);
+
+		if (key == 'q' && live->page == TABLE)
+			return PCIE_QUIT;
+		press(live, key);
+		if (live->page == TABLE)
+			live_lines__arrange(&live->lines, &live->nodes, live->room);
+	}
+	draw(live);
+	return PCIE_HANDLED;
+}
+
+static enum pcie_wake wake(struct pcie_view *view, struct pcie_report *report __maybe_unused,
+			   int signo)
 {
 	struct live *live = to_live(view);
 
-	if (!live->is_entered)
-		return;
+	if (signo && signo != SIGWINCH && signo != SIGTSTP && signo != SIGCONT)
+		return PCIE_NOT_HANDLED;
 
-	if (view->input)
-		tcsetattr(view->input, TCSAFLUSH, &live->saved_mode);
-	printf(LEAVE_SCREEN);
-	fflush(stdout);
-	fflush(stderr);
-	setvbuf(stderr, NULL, _IONBF, 0);
-	live->is_entered = false;
+	if (signo == SIGTSTP) {
+		live_terminal__leave();
+		raise(SIGSTOP);
+	}
+	if (live->state == ENDED)
+		return PCIE_HANDLED;
+
+	/* The screen is drawn anew once all signals are handled, since one may end the run. */
+	if (signo) {
+		live->state = STALE;
+		return PCIE_HANDLED;
+	}
+	if (live->state == STALE) {
+		live_terminal__enter();
+		live->state = SHOWN;
+		draw(live);
+	}
+	return view->input ? read_keys(live) : PCIE_HANDLED;
 }
 
 static int prepare(struct pcie_view *view __maybe_unused, struct pcie_report *report)
@@ -189,6 +303,8 @@ static int prepare(struct pcie_view *view __maybe_unused, struct pcie_report *re
 
 	if (!isatty(STDOUT_FILENO))
 		pr_err("--live needs a terminal as its standard output. Use -I instead.\n");
+	else if (!strcmp(getenv("TERM") ?: "", "dumb"))
+		pr_err("--live needs a terminal that can move its cursor, and TERM is dumb. Use -I instead.\n");
 	else if (pcie_options__wants_rows(options) && !options->output_fd &&
 		 (!options->output || !strcmp(options->output, "-")))
 		pr_err("--live takes up the terminal, so give -x or -j a file with -o.\n");
@@ -199,87 +315,54 @@ static int prepare(struct pcie_view *view __maybe_unused, struct pcie_report *re
 
 static int start(struct pcie_view *view, struct pcie_report *report)
 {
-	static const int signals[] = { SIGWINCH, SIGTSTP, SIGQUIT, 0 };
-	static char buffer[1 << 16];
+	static const int signals[] = { SIGWINCH, SIGTSTP, SIGCONT, SIGQUIT, 0 };
+	struct live *live = to_live(view);
 
-	/* A screen that is written in one piece does not flicker. */
-	setvbuf(stdout, buffer, _IOFBF, sizeof(buffer));
+	live->nodes.all = intlist__new(NULL);
+	if (!live->nodes.all || live_judge__init(&live->judge, &live->nodes, report->monitor) ||
+	    live_nodes__update(&live->nodes, report->monitor)) {
+		pr_err("Not enough memory for perf iostat.\n");
+		return -1;
+	}
 
-	/* Not standard input, which polling would leave non-blocking for the shell too. */
-	if (!report->options->command)
-		view->input = max(open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC), 0);
+	view->input = live_terminal__open(/*reads_keys=*/!report->options->command);
 	view->signals = signals;
-
-	enter_screen(to_live(view));
-	draw(to_live(view), report->monitor);
+	live_terminal__enter();
+	live->state = SHOWN;
+	draw(live);
 	return 0;
+}
+
+static void sample(struct pcie_view *view, struct pcie_report *report __maybe_unused)
+{
+	pcie_recent__add_sample(&to_live(view)->judge.recent);
 }
 
 static void interval(struct pcie_view *view, struct pcie_report *report)
 {
-	const struct pcie_monitor *monitor = report->monitor;
 	struct live *live = to_live(view);
-	struct shown *all = reallocarray(live->shown, monitor->nr_rows, sizeof(*all));
-	const struct pcie_row *row;
 
-	if (!all)
+	if (live_nodes__update(&live->nodes, report->monitor))
 		return;
 
-	live->shown = all;
-	pcie_monitor__for_each_row(monitor, row) {
-		struct shown *shown = &all[row->id];
-		struct pcie_figures figures;
-
-		pcie_row__figures(row, PCIE_INTERVAL, monitor->request.measures, &figures);
-		shown->status = figures.status;
-		for (int i = 0; i < PCIE_NR_DIRECTIONS; i++) {
-			shown->rates[i] = pcie_figures__rate(&figures, PCIE_PAYLOAD(i));
-			shown->shares[i] = pcie_row__payload_share(row, PCIE_INTERVAL, &figures, i);
-			shown->peaks[i] = fmax(row->id < live->nr_shown ? shown->peaks[i] : NAN,
-					       shown->rates[i]);
-		}
-	}
-	live->nr_shown = monitor->nr_rows;
-	draw(live, monitor);
+	live_judge__add_interval(&live->judge);
+	if (live->state == SHOWN)
+		draw(live);
 }
 
-static enum pcie_wake read_keys(int keyboard)
+static void stop(struct pcie_view *view)
 {
-	ssize_t len;
-	char key;
-
-	while ((len = read(keyboard, &key, 1)) > 0) {
-		if (key == 'q' || key == 'Q')
-			return PCIE_QUIT;
-	}
-	/* A terminal that has gone would wake us for ever. */
-	return len ? PCIE_HANDLED : PCIE_QUIT;
+	live_terminal__leave();
+	to_live(view)->state = ENDED;
 }
 
-static enum pcie_wake wake(struct pcie_view *view, struct pcie_report *report, int signo)
+static void release(struct pcie_view *view)
 {
 	struct live *live = to_live(view);
-	bool is_entered = live->is_entered;
 
-	if (!signo && view->input)
-		return read_keys(view->input);
-	if (signo != SIGWINCH && signo != SIGTSTP)
-		return PCIE_NOT_HANDLED;
-
-	if (signo == SIGTSTP) {
-		leave_screen(view);
-		raise(SIGSTOP);
-		if (is_entered)
-			enter_screen(live);
-	}
-	if (is_entered)
-		draw(live, report->monitor);
-	return PCIE_HANDLED;
-}
-
-static void free_shown(struct pcie_view *view)
-{
-	free(to_live(view)->shown);
+	live_nodes__exit(&live->nodes);
+	free(live->lines.list);
+	live_judge__exit(&live->judge);
 }
 
 struct pcie_view *pcie_live_view__new(struct pcie_request *request)
@@ -288,15 +371,20 @@ struct pcie_view *pcie_live_view__new(struct pcie_request *request)
 		.view = {
 			.prepare = prepare,
 			.start = start,
+			.sample = sample,
 			.interval = interval,
 			.wake = wake,
-			.stop = leave_screen,
-			.exit = free_shown,
+			.stop = stop,
+			.exit = release,
 		},
 	};
 
-	request->rows = PCIE_ROW_PER_DEVICE;
-	request->links = true;
+	/* It counts what --explain does, so that the two agree, unless the user asked for less. */
+	if (request->measures == PCIE_PAYLOADS)
+		request->measures |= PCIE_ALL_REQUESTS | PCIE_LATENCIES | BIT(PCIE_DUPLICATES) |
+				     BIT(PCIE_REMOTE);
+	request->rows = PCIE_ROWS_WITH_NEIGHBOURS;
+	request->samples = true;
 	request->errors = true;
 	return memdup(&live, sizeof(live));
 }
