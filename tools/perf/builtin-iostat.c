@@ -98,6 +98,7 @@ static const struct option options[] = {
 	OPT_BOOLEAN(0, "explain", &opts.explain, "what holds each device back, in words"),
 	OPT_BOOLEAN(0, "fail-on-finding", &opts.fails_on_finding,
 		    "with --explain, exit with 2 if there is a finding"),
+	OPT_STRING(0, "svg", &opts.svg, "file", "with --explain, draw the machine there too"),
 	OPT_CALLBACK_FLAG(0, "source", NULL, "pmu|kernel", "count only with this source",
 			  parse_source, PARSE_OPT_NONEG),
 
@@ -214,6 +215,8 @@ static const char *find_mistake(void)
 		return "--explain has no CSV. Use -j.";
 	if (opts.fails_on_finding && !opts.explain)
 		return "--fail-on-finding needs --explain.";
+	if (opts.svg && !opts.explain)
+		return "--svg needs --explain.";
 	if (opts.pid && (opts.command || wants_list))
 		return "-p follows a running process, so it cannot take a command or 'list'.";
 	if (opts.to_host && opts.to_device)

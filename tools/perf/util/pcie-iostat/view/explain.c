@@ -9,6 +9,8 @@
 #include "explanation-table.h"
 #include "explanation.h"
 #include "head.h"
+#include "picture/file.h"
+#include "picture/scene.h"
 #include "util/strlist.h"
 #include "view.h"
 
@@ -20,6 +22,9 @@ struct explainer {
 	struct pcie_placement placement;
 	u64 sampled_at;
 	struct pcie_head head;
+	/* For --svg. */
+	struct pcie_scene scene;
+	struct pcie_picture_file file;
 };
 
 #define to_explainer(v) container_of(v, struct explainer, view)
@@ -39,7 +44,7 @@ static bool is_subject(const struct pcie_monitor *monitor, const struct pcie_dev
 		(strlist__empty(monitor->request.targets) && dev->link && dev->link->dev == dev));
 }
 
-static int prepare(struct pcie_view *view __maybe_unused, struct pcie_report *report)
+static int prepare(struct pcie_view *view, struct pcie_report *report)
 {
 	struct pcie_monitor *monitor = report->monitor;
 
@@ -50,7 +55,12 @@ static int prepare(struct pcie_view *view __maybe_unused, struct pcie_report *re
 		for (const struct pcie_dev *above = dev; above; above = above->parent)
 			monitor->history[above->index].is_watched = true;
 	}
-	return 0;
+
+	if (!report->options->svg)
+		return 0;
+
+	to_explainer(view)->scene.monitor = monitor;
+	return pcie_picture_file__check(&to_explainer(view)->file, report->options);
 }
 
 static int start(struct pcie_view *view, struct pcie_report *report)
@@ -74,6 +84,8 @@ static void sample(struct pcie_view *view, struct pcie_report *report)
 	pcie_placement__sample(&explainer->placement,
 			       (double)(now - explainer->sampled_at) / NSEC_PER_SEC);
 	explainer->sampled_at = now;
+	if (report->options->svg)
+		pcie_scene__add_sample(&explainer->scene);
 }
 
 /* Reports the targets that were removed during the run, and the ports that are empty. */
@@ -105,6 +117,7 @@ static void explain_each(struct pcie_view *view, struct pcie_report *report,
 {
 	struct strlist *told = strlist__new(NULL, NULL);
 	struct pcie_monitor *monitor = report->monitor;
+	struct pcie_scene *scene = &to_explainer(view)->scene;
 	struct pcie_explanation explanation;
 	char *ids = pcie_ids__read();
 
@@ -121,6 +134,9 @@ static void explain_each(struct pcie_view *view, struct pcie_report *report,
 			continue;
 
 		pcie_dev__model(dev, ids, &explanation.model);
+		if (report->options->svg)
+			pcie_scene__add(scene, &explanation);
+
 		if (report->options->json) {
 			pcie_explanation__print_json(&explanation, &to_explainer(view)->head,
 						     report->timestamp, &report->record);
@@ -133,6 +149,8 @@ static void explain_each(struct pcie_view *view, struct pcie_report *report,
 			pcie_explanation__print_remarks(&explanation, out);
 		}
 	}
+	if (report->options->svg)
+		pcie_scene__add_neighbours(scene, &to_explainer(view)->placement, ids);
 	free(ids);
 	strlist__delete(told);
 }
@@ -140,7 +158,8 @@ static void explain_each(struct pcie_view *view, struct pcie_report *report,
 static void total(struct pcie_view *view, struct pcie_report *report)
 {
 	FILE *out = report->record.out, *details = NULL;
-	struct pcie_head *head = &to_explainer(view)->head;
+	struct explainer *explainer = to_explainer(view);
+	struct pcie_head *head = &explainer->head;
 	struct pcie_overview overview = {};
 	char *text = NULL;
 	size_t size;
@@ -164,11 +183,19 @@ static void total(struct pcie_view *view, struct pcie_report *report)
 	print_absent(report);
 	pcie_overview__exit(&overview);
 	free(text);
+
+	if (report->options->svg &&
+	    pcie_picture_file__write(&explainer->file, &explainer->scene, head))
+		report->status = 1;
 }
 
 static void release(struct pcie_view *view)
 {
-	pcie_placement__exit(&to_explainer(view)->placement);
+	struct explainer *explainer = to_explainer(view);
+
+	pcie_placement__exit(&explainer->placement);
+	pcie_scene__exit(&explainer->scene);
+	pcie_picture_file__close(&explainer->file);
 }
 
 struct pcie_view *pcie_explain_view__new(struct pcie_request *request)
@@ -181,6 +208,7 @@ struct pcie_view *pcie_explain_view__new(struct pcie_request *request)
 			.total = total,
 			.exit = release,
 		},
+		.file.fd = -1,
 	};
 
 	request->measures |= PCIE_ALL_REQUESTS | PCIE_LATENCIES | BIT(PCIE_DUPLICATES) |

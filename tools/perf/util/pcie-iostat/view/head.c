@@ -20,7 +20,7 @@ void pcie_head__init(struct pcie_head *head, const struct pcie_report *report)
 
 	pcie_text__escape(head->title, sizeof(head->title), *host->name ? host->name : "unnamed");
 	scnprintf(head->machine, sizeof(head->machine), "%s%s%s, Linux %s",
-		  *host->model ? pcie_printable(host->model) : "model not known",
+		  *host->model ? pcie_printable(host->model) : "Unknown model",
 		  *host->firmware ? ", firmware " : "", pcie_printable(host->firmware),
 		  *host->kernel ? pcie_printable(host->kernel) : "of an unknown version");
 

@@ -14,6 +14,8 @@ struct pcie_options {
 	const char *prometheus;
 	bool live;
 	bool explain, fails_on_finding;
+	/* The file for a picture of what --explain finds, or NULL. */
+	const char *svg;
 
 	/* When to count. Times are in milliseconds. @command is NULL or ends with it. */
 	const char **command;
