@@ -20,6 +20,7 @@ static struct test_case tests__pcie_iostat[] = {
 	TEST_CASE("Configuration space", pcie_iostat_config),
 	TEST_CASE("Loads, peaks and their findings", pcie_iostat_loads),
 	TEST_CASE("Work on another node", pcie_iostat_nodes),
+	TEST_CASE("The history of a long run", pcie_iostat_timeline),
 	TEST_CASE("The collector as time passes", pcie_iostat_collector),
 	TEST_CASE("Intel's stacks", pcie_iostat_intel),
 	TEST_CASE("NVIDIA's ports", pcie_iostat_nvidia),

@@ -20,6 +20,7 @@ int test__pcie_iostat_rough(struct test_suite *test, int subtest);
 int test__pcie_iostat_config(struct test_suite *test, int subtest);
 int test__pcie_iostat_loads(struct test_suite *test, int subtest);
 int test__pcie_iostat_nodes(struct test_suite *test, int subtest);
+int test__pcie_iostat_timeline(struct test_suite *test, int subtest);
 int test__pcie_iostat_collector(struct test_suite *test, int subtest);
 int test__pcie_iostat_intel(struct test_suite *test, int subtest);
 int test__pcie_iostat_nvidia(struct test_suite *test, int subtest);
