@@ -113,14 +113,14 @@ static void get_rates(struct pcie_monitor *monitor, const struct pcie_row *row, 
 						  rates[PCIE_INBOUND_READ]);
 }
 
-static void read_limits(struct pcie_row_use *use, const struct pcie_dev *dev)
+static void read_limits(struct pcie_row_use *use, const struct pcie_dev *top)
 {
-	bool is_alone = dev->nr_endpoints == 1;
+	const struct pcie_dev *dev = top;
 
-	while (dev->first_child)
-		dev = pcie_dev__lowest_link(dev)->dev;
+	while (top->nr_endpoints && dev->is_bridge)
+		dev = pcie_dev__walk(top, dev);
 	use->limits = pcie_dev__sizes(dev);
-	use->line_rate = is_alone ? pcie_dev__line_rate(dev) : NAN;
+	use->line_rate = top->nr_endpoints == 1 ? pcie_dev__line_rate(dev) : NAN;
 	use->knows_limits = true;
 }
 
