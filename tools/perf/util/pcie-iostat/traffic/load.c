@@ -90,6 +90,20 @@ static void set_capacities(struct pcie_monitor *monitor, bool keeps_fastest)
 	}
 }
 
+/*
+ * Samples read a link to see whether it speeds up under load. One that is known to
+ * be at its best cannot, so it is read only for each report, or once a second.
+ */
+static bool needs_reading(const struct pcie_monitor *monitor, const struct pcie_link *link,
+			  const struct pcie_link_use *use)
+{
+	u64 period = min_t(u64, monitor->request.interval, NSEC_PER_SEC);
+
+	return !period || !use->facts.best.width || !link->rate.width ||
+	       pcie_rate__is_below(link->rate, use->facts.best) ||
+	       monitor->updated_at / period != use->read_at / period;
+}
+
 /* Reads the links at, above and below each row. */
 void pcie_monitor__read_links(struct pcie_monitor *monitor)
 {
@@ -101,7 +115,10 @@ void pcie_monitor__read_links(struct pcie_monitor *monitor)
 			continue;
 
 		use->previous = link->rate;
-		pcie_link__read(link);
+		if (needs_reading(monitor, link, use)) {
+			pcie_link__read(link);
+			use->read_at = monitor->updated_at;
+		}
 		use->fastest = faster(use->fastest, link->rate);
 	}
 	set_capacities(monitor, /*keeps_fastest=*/true);

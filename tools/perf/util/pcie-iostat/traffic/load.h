@@ -31,6 +31,8 @@ struct pcie_link_facts {
 struct pcie_link_use {
 	/* The fastest that it has run at, and its rate at the reading before the last. */
 	struct pcie_rate fastest, previous;
+	/* The monitor's time when it was last read. */
+	u64 read_at;
 	/* The rate at which it carried most of its bytes, and by how many that leads the others. */
 	struct pcie_rate loaded;
 	double lead;
