@@ -3,6 +3,7 @@
 #include "draw.h"
 
 #include <linux/kernel.h>
+#include <linux/pci_ids.h>
 #include <math.h>
 
 #include "../../machine/identity.h"
@@ -132,6 +133,23 @@ void pcie_scene__draw_link(const struct pcie_scene *scene, const struct pcie_lin
 	fputs("</g>\n", out);
 }
 
+/* For a function that has no disk or interface to be named by. */
+static const char *name_class(const struct pcie_dev *dev)
+{
+	switch (dev->class >> 8) {
+	case PCI_BASE_CLASS_STORAGE:
+		return "Storage controller";
+	case PCI_BASE_CLASS_NETWORK:
+		return "Network controller";
+	case PCI_BASE_CLASS_DISPLAY:
+		return "GPU";
+	case PCI_BASE_CLASS_ACCELERATOR:
+		return "Accelerator";
+	default:
+		return "Function";
+	}
+}
+
 static void draw_model(FILE *out, struct pcie_pen pen, const struct pcie_model *model,
 		       const char *driver)
 {
@@ -172,7 +190,7 @@ static void draw_card(const struct pcie_scene *scene, const struct pcie_dev *dev
 	pen = (struct pcie_pen){ x + PADDING, y + 14, 12, "bold", room - ADDRESS_WIDTH };
 	pcie_svg__text(out, pen, "%s",
 		       dev->names ? pcie_names__abridge(dev->names, names, sizeof(names)) :
-		       *identity.driver ? identity.driver : "Function");
+		       name_class(dev));
 	pcie_svg__text(out, (struct pcie_pen){ right, pen.y, 11, "end", 0 }, "%s", dev->name);
 
 	pen = (struct pcie_pen){ right, y + 27, 10, "dim end", ADDRESS_WIDTH - PADDING };

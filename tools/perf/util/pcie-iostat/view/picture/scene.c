@@ -16,6 +16,26 @@ void pcie_scene__add_sample(struct pcie_scene *scene)
 	scene->is_incomplete |= !!pcie_timeline__add_sample(&scene->timeline, scene->monitor);
 }
 
+/* The fullest of the links on which @neighbour is the busiest other function. */
+static const struct pcie_link *find_shared_link(const struct pcie_evidence *evidence,
+						const struct pcie_dev *neighbour)
+{
+	const struct pcie_link *fullest = NULL;
+	double peak = 0;
+
+	for (int i = 0; i < evidence->nr_hops; i++) {
+		for (int way = 0; way < PCIE_NR_DIRECTIONS; way++) {
+			const struct pcie_load *load = &evidence->hops[i].loads[way];
+
+			if (load->neighbour == neighbour && load->peak > peak) {
+				fullest = evidence->hops[i].link;
+				peak = load->peak;
+			}
+		}
+	}
+	return fullest;
+}
+
 /* The link that @finding is about, or NULL if it is about a device. */
 static const struct pcie_link *find_link(const struct pcie_scene *scene,
 					 const struct pcie_finding *finding,
@@ -23,15 +43,8 @@ static const struct pcie_link *find_link(const struct pcie_scene *scene,
 {
 	const struct pcie_dev *dev = pcie_machine__find(scene->monitor->machine, finding->address);
 
-	if (!strcmp(finding->id, "busy-neighbour")) {
-		for (int i = 0; i < evidence->nr_hops; i++) {
-			const struct pcie_load *loads = evidence->hops[i].loads;
-
-			if (loads[PCIE_TO_HOST].neighbour == dev ||
-			    loads[PCIE_TO_DEVICE].neighbour == dev)
-				return evidence->hops[i].link;
-		}
-	}
+	if (!strcmp(finding->id, "busy-neighbour"))
+		return find_shared_link(evidence, dev);
 	if (pcie_dev__is_downstream_port(dev))
 		return dev->first_child->link;
 	if (dev->is_bridge || !strcmp(finding->id, "degraded-link") ||
