@@ -11,10 +11,10 @@ help:
 	@echo 'make demo         count a disk transfer in QEMU, through the driver'
 	@echo 'make test         run every check that gates a change'
 	@echo 'make check-all    run the slow checks'
-	@echo 'make bench        compare the driver with the legacy one'
-	@echo 'make install      install the program perf-iostat and its man page on this machine'
+	@echo 'make bench        measure the driver, perf iostat and the collector'
+	@echo 'make install      install perf-iostat, its man page and its completion on this machine'
 	@echo 'make perf-iostat  write that program to out/ for arm64, and to out/x86_64/'
-	@echo 'make packages     write those programs and the packages to out/'
+	@echo 'make packages     write those programs, the .debs and the RPMs to out/'
 	@echo 'make dist         write a tarball of the patches to out/'
 
 demo:
@@ -31,6 +31,7 @@ check-all:
 bench:
 	@tests/bench
 	@tests/bench-iostat
+	@tests/bench-collector
 
 install:
 	@scripts/install
@@ -45,6 +46,8 @@ packages: perf-iostat
 	@scripts/package perf-iostat
 	@scripts/package perf-iostat:amd64
 	@scripts/package pcie-pmu-dkms
+	@scripts/package rpms
+	@scripts/package rpms:amd64
 	@scripts/package dkms-tarball
 
 dist:

@@ -2,12 +2,13 @@
 # shellcheck shell=dash
 # Usage: dkms-install.sh STEP...
 # Installs and removes our driver with Debian's own dkms and compiler, over mainline's.
-# The current directory has what "make packages" writes, and installing.md.
+# The current directory has what "make packages" writes, version 0.1 in old/, and installing.md.
 # shellcheck source=tests/guest/debian-lib.sh
 . /tests/debian-lib.sh
 
 PMU=/sys/bus/event_source/devices/hisi_pcie0_core0
 [ -d $PMU ] || PMU=/sys/bus/event_source/devices/dwc_rootport_40
+VERSION=$(dpkg-deb -f pcie-pmu-dkms_*_all.deb Version)
 OTHER_KERNEL=$(basename /lib/modules/*-rt-arm64)
 
 # Only our driver lists the ports.
@@ -24,9 +25,24 @@ busy_driver_stays() {
 		'is in use' && equal "$(loaded_driver)" ours
 }
 
-# The hook is what the package of a new kernel runs.
+# The directory in sysfs is a new one if the module has been loaded again.
+driver_instance() { stat -c %i /sys/module/hisi_pcie_pmu; }
+
+# reloads_ours COMMAND...: DKMS then has only the new version, and that is loaded.
+reloads_ours() {
+	local old
+
+	old=$(driver_instance) && "$@" && [ "$(driver_instance)" != "$old" ] && equal "$(loaded_driver)" ours &&
+		matches "$(dkms status | xargs)" "^pcie-pmu/$VERSION, $(uname -r), aarch64: installed$" &&
+		equal "$(echo /usr/src/pcie-pmu-*)" "/usr/src/pcie-pmu-$VERSION"
+}
+
+# The hook is what the package of a new kernel runs. The running kernel's driver is left alone.
 new_kernel_gets_the_modules() {
-	! modinfo -k "$OTHER_KERNEL" hisi_pcie_pmu && /etc/kernel/postinst.d/dkms "$OTHER_KERNEL" &&
+	local old
+
+	old=$(driver_instance) && ! modinfo -k "$OTHER_KERNEL" hisi_pcie_pmu && /etc/kernel/postinst.d/dkms "$OTHER_KERNEL" &&
+		equal "$(driver_instance)" "$old" &&
 		matches "$(modinfo -k "$OTHER_KERNEL" -F vermagic hisi_pcie_pmu)" "^$OTHER_KERNEL "
 }
 
@@ -75,10 +91,20 @@ for step; do
 		check "ours has replaced it" equal "$(loaded_driver)" ours
 		check "the DesignWare driver is installed too" matches "$(modinfo -n dwc_pcie_pmu)" /updates/
 		check "but not loaded on this machine" equal "$(loaded_drivers)" hisi_pcie_pmu
+		check "udev loads it as at a boot" udev_loads hisi_pcie_pmu
+		check "and that is ours" equal "$(loaded_driver)" ours
+		;;
+	upgrade)
+		check "version 0.1 installs" dpkg -i old/pcie-pmu-dkms_0.1_all.deb
+		check "and is loaded" equal "$(loaded_driver)" ours
+		check "the upgrade from 0.1 replaces it" reloads_ours dpkg -i pcie-pmu-dkms_*_all.deb
+		check "so does one from this version" reloads_ours dpkg -i pcie-pmu-dkms_*_all.deb
 		;;
 	designware)
 		check "the package installs" dpkg -i pcie-pmu-dkms_*_all.deb
 		check "and loads our DesignWare driver in place of mainline's" equal "$(loaded_driver)" ours
+		check "udev loads it as at a boot" udev_loads dwc_pcie_pmu
+		check "and that is ours" equal "$(loaded_driver)" ours
 		check "the package goes" dpkg -r pcie-pmu-dkms
 		check "and so does its driver" test ! -e /sys/module/pcie_pmu
 		;;
@@ -105,6 +131,13 @@ for step; do
 		check "ours has replaced it" equal "$(loaded_driver)" ours
 		follow "Remove it without dpkg"
 		check "mainline's is back, and nothing of the tarball is left" mainline_is_back
+		;;
+	rpm)
+		# Debian's rpm does not know of the packages that dpkg has installed.
+		check "the RPM installs, and loads ours" reloads_ours rpm -i --nodeps pcie-pmu-dkms-*.noarch.rpm
+		check "it can replace itself" reloads_ours rpm --reinstall --nodeps pcie-pmu-dkms-*.noarch.rpm
+		check "it goes" rpm -e pcie-pmu-dkms
+		check "mainline's is back, and nothing of the RPM is left" mainline_is_back
 		;;
 	*) echo "there is no step '$step'" >&2; exit 1 ;;
 	esac
