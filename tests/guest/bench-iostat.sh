@@ -88,7 +88,7 @@ fi
 stat="perf stat -a -e $(events $disks)"
 row scenario beside base "perf iostat"
 for measure in start_up interval; do
-	for format in table:--scale "csv:-x," json:-j; do
+	for format in table: "csv:-x," json:-j; do
 		row "$(echo $measure | tr _ -)-${format%:*}" "perf stat" \
 			"$($measure $stat ${format#*:})" "$($measure perf iostat $disks ${format#*:})"
 	done

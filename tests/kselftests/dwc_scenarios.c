@@ -268,14 +268,17 @@ TEST_F(dwc, group_shows_the_loss_of_a_member)
 {
 	int leader = event_open(&self->pmu, EVENT(.code = DWC_RX_PAYLOAD, .read_group = true),
 				NO_GROUP);
+	int member = dwc_open(&self->pmu, DWC_RX_WRITES, leader);
 	struct group_reading after;
 
-	dwc_open(&self->pmu, DWC_RX_WRITES, leader);
 	usleep(50000);
 	overfill_counters(&self->pmu);
 	event_disable(leader);
 	after = group_read(leader);
 	EXPECT_LE(after.running + 45000000, after.enabled);
+
+	event_enable(leader);
+	ASSERT_TRUE(EVENTUALLY(is_running(member)));
 }
 
 /* Counts ten writes before @disturb and a hundred after it. */
