@@ -65,10 +65,12 @@ unclaim
 explain nvme0n1 "$(gently "pmu-inject $PMU send rx-mwr $PORT 8 100000")"
 check "small packets on a nearly idle link are no finding" equal "$(findings) $(fact mean_write_bytes)" " 32.0"
 
-# The port counts the size of the packets, and the neighbour's own row their bytes.
-claim $SWITCH current 0.01 1
-claim $SWITCH max 0.01 1
-explain nvme3n1 "pmu-inject $PMU send rx-mwr $SWITCH_PORT 1 400000 $(cat /sys/class/nvme/nvme4/address); sleep 2"
+# The rows take turns and could miss injected packets, but the kernel counts a disk all the time.
+# One request of 384 KiB is what a link of 100 kB/s carries in the four seconds, on any host.
+claim_both $SWITCH 0.001 1
+rm $JSON
+perf iostat --explain -j -o $JSON --timeout 4000 nvme3n1 -- \
+	sh -c "dd if=/dev/nvme4n1 of=/dev/null bs=384k count=1 iflag=direct status=none; exec sleep $PATIENCE"
 check "a neighbour that fills a shared link" equal "$(findings)" "slow-slot busy-neighbour"
 check "is named, with its share" matches "$(cat $JSON)" "nvme4n1 .* takes [0-9]+% of the link below $SWITCH_PORT"
 unclaim
