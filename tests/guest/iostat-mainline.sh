@@ -12,7 +12,7 @@ BYTES="inbound_read_bytes inbound_write_bytes outbound_read_bytes outbound_write
 
 check "the driver is not ours" sh -c "[ -d $SYSFS ] && [ ! -e $SYSFS/ports ]"
 check "list tells two PMUs of one bus apart" \
-	equal "$(perf iostat list -x, | cut -d, -f1,2 | uniq | sed 's/0000:00://; s/hisi_pcie0_//' | xargs)" \
+	equal "$(perf iostat list -x, | grep -v ^, | cut -d, -f1,2 | uniq | sed 's/0000:00://; s/hisi_pcie0_//' | xargs)" \
 	"port,pmu 08.0,core0 0a.0,core0 0c.0,core0 0f.0,core0 10.0,core1 17.0,core1 18.0,"
 
 measure "pmu-inject $PMU send rx-mwr $SECOND 1 1000; pmu-inject $PMU send tx-cpl $SECOND 2 1000
