@@ -52,7 +52,7 @@ measure "sleep 1; $(reads nvme0n1 1); sleep 1" $TARGETS
 check "and a single read, whether or not its row had the turn" estimated $MIB 5 $FIRST
 
 # Some row must see one of the bursts, and then has no way to tell how many it has missed.
-measure "$(paces 1000 6 $SENDERS)" $TARGETS
+measure "$(paces 1000 12 $SENDERS)" $TARGETS
 unreliable_rows_say_so() {
 	local port seen=
 
