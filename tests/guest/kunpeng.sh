@@ -24,13 +24,13 @@ empty_ports_sleep() {
 
 awake_times() { for port in $EMPTY; do cat "$PCI/0000:$port/power/runtime_active_time"; done | xargs; }
 
-listed_pmus() { perf iostat list -x, | awk -F, 'NR > 1 { print $1 "=" $2 }' | sed 's/0000://; s/hisi_pcie//' | uniq | xargs; }
+listed_pmus() { perf iostat list -x, | awk -F, 'NR > 1 && $1 { print $1 "=" $2 }' | sed 's/0000://; s/hisi_pcie//' | uniq | xargs; }
 
 # only_rows_with_data ADDRESSES
 only_rows_with_data() {
 	local row
 
-	equal "$(rows | wc -w)" 15 && equal "$(for row in $(rows); do [ "$(fields "$row" inbound_write_bytes)" = 0 ] || echo "$row"; done | xargs)" "$1"
+	equal "$(rows | wc -w)" 17 && equal "$(for row in $(rows); do [ "$(fields "$row" inbound_write_bytes)" = 0 ] || echo "$row"; done | xargs)" "$1"
 }
 
 # exactly ADDRESS NAME MIB
@@ -43,14 +43,15 @@ check "the list gives each of the 15 root ports its PMU" equal "$(listed_pmus)" 
 
 measure "$(reads nvme1n1 4)"
 check "a disk among three empty ports is exact" exactly 0000:01:02.0 inbound_write_bytes 4
-check "CSV has a row for each port, and no other has its data" only_rows_with_data 0000:01:02.0
+check "CSV has a row for each port and each device outside them, and no other has its data" only_rows_with_data 0000:01:02.0
 
 measure "$(reads nvme3n1 4); $(writes nvme3n1 8)" nvme3n1
 check "a disk on the second node is exact" exactly 0000:80:04.0 inbound_write_bytes 4
 check "and so is what it is sent" exactly 0000:80:04.0 inbound_read_bytes 8
 
 measure "$(reads nvme0n1 4)"
-check "a disk below no root port shows in no row" only_rows_with_data ""
+check "a disk below no root port shows only in its own row" only_rows_with_data 0000:00:01.0
+check "which has the kernel's figures" equal "$(fields 0000:00:01.0 inbound_write_bytes source)" $((4 * MIB)),kernel
 
 # 8192 packets of 32 DW are 1 MiB.
 measure "pmu-inject 0000:6f:00.0 send rx-mwr aa:00.0 32 8192 ab:00.0" ab:00.0
@@ -65,9 +66,9 @@ measure "$(reads nvme2n1 4)" nvme2n1 --latency
 check "--latency has the model's" matches "$(field 0000:80:00.0 mean_cycles)" '^100(\.0*)?$'
 
 table=$(perf iostat -- true 2>&1)
-check "the table has the ten ports in use" equal "$(echo "$table" | grep -c '^0000:')" 10
-check "the disk on a root bus is refused" refused 'nvme0n1.*root port' perf iostat nvme0n1 -- touch /tmp/ran
-check "so is the NIC behind a plain bridge" refused 'eth0.*root port' perf iostat eth0 -- touch /tmp/ran
+check "the table has the ten ports in use, and those two devices" equal "$(echo "$table" | grep -c '^0000:')" 12
+check "no PMU counts the disk on a root bus" fails 'nvme0n1.*root port' --source pmu nvme0n1
+check "nor the NIC behind a plain bridge" fails 'eth0.*root port' --source pmu eth0
 check "the NIC below a root port is found" resolves eth1 0000:c0:00.0
 check "none of this woke the empty ports" equal "$(awake_times)" "$awake"
 finish
