@@ -58,7 +58,7 @@ check "the table is in MiB with decimals" \
 	matches "$table" "^$FIRST +0\.[0-9]{3} +16\.0[0-9]{2} +0\.000 +0\.000 +100.00% +nvme0n1$"
 check "--inbound has two columns" matches "$(run --inbound nvme0n1 true)" "^$FIRST( +0\.000){2} +100.00%"
 check "--rate has the link and its shares" \
-	matches "$(run --rate nvme0n1 true)" "^$FIRST( +0\.000){4} +238\.4( +0\.00){2} +100.00%"
+	matches "$(run --rate nvme0n1 true)" "^$FIRST( +0\.000){4} +238\.4( +0\.00){3} +100.00%"
 check "a table of intervals explains its dashes once" \
 	equal "$(run --latency nvme3n1 -I 50 --interval-count 3 | grep -c 'Name the root port')" 1
 check "an estimate points to --inbound" matches "$(run sleep 0.2)" '^~ .*, as does --inbound\.$'
