@@ -116,9 +116,11 @@ static bool has_busy_neighbour(const struct pcie_evidence *evidence, const struc
 	       load->neighbours_own >= pcie_thresholds.busy_neighbour;
 }
 
-/* Otherwise the neighbour is the whole story. */
+/* Otherwise its neighbours are the whole story. */
 static bool has_part_in(const struct pcie_evidence *evidence, const struct pcie_load *load)
 {
+	if (is_idle(evidence) && is_shared_with_others(evidence, load))
+		return false;
 	return !has_busy_neighbour(evidence, load) || load->own >= load->neighbours_own;
 }
 
