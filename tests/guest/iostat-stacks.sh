@@ -78,11 +78,11 @@ must mount -t ext4 /dev/nvme0n1 "$POOL"
 make_file "$POOL/image"
 check "a mount point stands for its disk" resolves "$POOL" $DISK0
 check "so does fio's file, with fio's bytes" counts_fio "$POOL/image" $DISK0 $MIB
-must losetup --direct-io=on /dev/loop0 "$POOL/image"
+must /sbin/losetup --direct-io=on /dev/loop0 "$POOL/image"
 check "and a loop device on that file" counts_fio /dev/loop0 $DISK0 $MIB
 chmod 700 "$POOL"
 check "even for a user who cannot reach the file" \
-	matches "$(su nobody -c "perf iostat -x, loop0 true" 2>&1)" "^$DISK0,"
+	matches "$(setpriv --reuid nobody perf iostat -x, loop0 true 2>&1)" "^$DISK0,"
 rm "$POOL/image"
 check "or if the file was deleted" resolves loop0 $DISK0
 must losetup -d /dev/loop0
