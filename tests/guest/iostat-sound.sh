@@ -7,27 +7,30 @@
 . /tests/iostat-lib.sh
 
 PMU=hisi_pcie0_core0 DISK=0000:00:08.0 NIC=0000:00:0c.0 SWITCH=0000:00:10.0
+# busybox's, which comes first in PATH, cannot write zeroes.
+BLKDISCARD=/sbin/blkdiscard
 IGB=$(basename "$(readlink /sys/class/net/eth0/device)")
 
 # believed ADDRESS: every line of it has the PMU's own, whole figures.
 believed() { equal "$(statuses $1) $(field $1 source | uniq)" "exact pmu"; }
 sectors() { awk "{ print \$$2 }" /sys/block/$1/stat; }
 
-measure "blkdiscard -f /dev/nvme0n1" nvme0n1
+measure "$BLKDISCARD -f /dev/nvme0n1" nvme0n1
 check "the kernel has counted a discard" between "$(sectors nvme0n1 14)" $((256 * MIB / 512)) $MIB
 check "which does not dispute the PMU" believed $DISK
-measure "blkdiscard -f -z /dev/nvme0n1" nvme0n1
+measure "$BLKDISCARD -f -z /dev/nvme0n1" nvme0n1
 check "the kernel has counted write-zeroes as writes" between "$(sectors nvme0n1 7)" $((256 * MIB / 512)) $MIB
 check "which do not either" believed $DISK
 check "and add nothing to its figure" between "$(fields $DISK inbound_read_bytes)" 1 $MIB
 
 for _ in 1 2 3 4; do
-	dd if=/dev/nvme0n1 of=/dev/null bs=16M iflag=direct status=none &
+	until [ -e /tmp/stop ]; do dd if=/dev/nvme0n1 of=/dev/null bs=16M count=4 iflag=direct status=none; done &
 done
-measure "$(awaits "[ \$(wc -l <$CSV) -gt 100 ]")" nvme0n1 -I 1 --summary
+measure "$(reads nvme0n1 64); $(awaits "[ \$(wc -l <$CSV) -gt 100 ]")" nvme0n1 -I 1 --summary
+touch /tmp/stop
 wait
 check "nor do reads that are in flight at the ends of the run and of each interval" believed $DISK
-check "of which there were some" between "$(fields $DISK inbound_write_bytes)" $MIB $((1025 * MIB * 101 / 100))
+check "of which there were some" [ "$(fields $DISK inbound_write_bytes)" -gt $((80 * MIB)) ]
 
 measure "pmu-inject $PMU send rx-mwr $DISK 32 $((64 * MIB / 128)); $(reads nvme0n1 8)" nvme0n1
 check "nor traffic that the kernel does not see, as of a user-space driver" believed $DISK
@@ -68,7 +71,8 @@ claims_a_read() {
 claims_a_read
 check "with no peer that has memory, a read that the PMU missed disputes it" \
 	equal "$(fields $SWITCH status)" indirect
-cat /sys/class/nvme/nvme2/address >/sys/bus/pci/drivers/nvme/unbind
+peer=$(cat /sys/class/nvme/nvme2/address)
+echo "$peer" >/sys/bus/pci/drivers/nvme/unbind
 claims_a_read
 check "beside a device that the kernel does not drive, it may have gone to that peer" believed $SWITCH
 finish
