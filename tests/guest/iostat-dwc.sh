@@ -61,10 +61,10 @@ explain nvme0n1 "$(steadily "pmu-inject $DISK send rx-mwr $DISK 8 10000")"
 check "and of small writes" equal "$(fact mean_write_bytes)" 32.0
 pmu-inject $DISK set duplicate-every 50
 explain nvme0n1 "$(steadily "$(reads nvme0n1 1)"); sleep 0.3"
-check "so are duplicate TLPs" matches "$(findings) $(cat $JSON)" "^link-errors .*$DISK received about [0-9]+ duplicate"
+check "duplicate TLPs are link errors" matches "$(findings) $(cat $JSON)" "^link-errors .*$DISK received about [0-9]+ duplicate"
 pmu-inject $DISK restore
 check "a shared port's payload is labelled" matches \
-	"$(perf iostat --explain nvme1n1 -- sh -c "$(steadily "$(reads nvme1n1 1)")" 2>&1 | xargs)" \
+	"$(perf iostat --explain nvme1n1 -- sh -c "$(steadily "$(reads nvme1n1 1)")" 2>&1 | tr -s ' \n' ' ')" \
 	"Payload to the host [1-9][^(]*\(whole port\) Packets writes 12[0-8] bytes"
 
 measure "$(reads nvme0n1 8); pmu-inject $DISK kill; sleep 0.3" nvme0n1 --to-host --source pmu
