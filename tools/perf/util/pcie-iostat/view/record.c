@@ -11,6 +11,13 @@
 #include "../base/names.h"
 #include "../base/text.h"
 
+/* For a few characters, this takes half the instructions of fputs(). */
+static inline void put_short(const char *text, FILE *out)
+{
+	while (*text)
+		putc_unlocked(*text++, out);
+}
+
 static void json_string(FILE *out, const char *text)
 {
 	putc_unlocked('"', out);
@@ -32,10 +39,11 @@ static void json_string(FILE *out, const char *text)
 	putc_unlocked('"', out);
 }
 
+/* @text has no line break, because csv_text() escapes those. */
 static void csv_field(const struct record *record, FILE *out, const char *text)
 {
-	if (!strpbrk(text, "\"\r\n") && !strpbrk(text, record->separator)) {
-		fputs(text, out);
+	if (!strchr(text, '"') && !strpbrk(text, record->separator)) {
+		put_short(text, out);
 		return;
 	}
 
@@ -62,7 +70,7 @@ static void begin_field(struct record *record, const char *key)
 	}
 
 	if (!first)
-		fputs(record->separator, record->out);
+		put_short(record->separator, record->out);
 	if (record->header) {
 		fputs(first ? "" : record->separator, record->header);
 		csv_field(record, record->header, key);
@@ -79,12 +87,26 @@ static void literal_field(struct record *record, const char *key, const char *te
 		fputs(text ?: "null", record->out);
 }
 
+static bool is_printable_ascii(const char *text)
+{
+	while (*text >= ' ' && *text <= '~')
+		text++;
+	return !*text;
+}
+
 /* CSV has no way to escape a character, and may go to a terminal. */
 static void csv_text(struct record *record, const char *key, const char *prefix, const char *text)
 {
-	size_t size = strlen(prefix) + sizeof("\\xNN") * (strlen(text) + 1);
-	char *field = malloc(size);
+	size_t size;
+	char *field;
 
+	if (!*prefix && is_printable_ascii(text)) {
+		literal_field(record, key, text);
+		return;
+	}
+
+	size = strlen(prefix) + sizeof("\\xNN") * (strlen(text) + 1);
+	field = malloc(size);
 	if (field)
 		pcie_text__escape(stpcpy(field, prefix), size - strlen(prefix), text);
 	literal_field(record, key, field);
