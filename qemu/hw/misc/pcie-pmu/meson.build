@@ -10,3 +10,7 @@ system_ss.add(when: 'CONFIG_PCI_EXPRESS', if_true: files(
   'registers.c',
   'traffic.c',
 ))
+system_ss.add(when: 'CONFIG_Q35', if_true: files(
+  'xeon-functions.c',
+  'xeon-iio.c',
+))

@@ -95,6 +95,7 @@ static void send_packet(const Route *route, enum inj_kind kind,
         .requester = route->requester,
         .header_dw = header_dw,
         .length_dw = DIV_ROUND_UP(addr % DW + len, DW),
+        .addr = addr,
     };
 
     notifier_list_notify(&listeners, &packet);

@@ -14,6 +14,7 @@ typedef struct PCIePacket {
     uint16_t requester;
     uint16_t header_dw;
     uint16_t length_dw;     /* of the payload, or of the data asked for */
+    uint64_t addr;          /* of a memory request */
 } PCIePacket;
 
 static inline unsigned pcie_packet_payload_dw(const PCIePacket *packet)
