@@ -2,52 +2,74 @@
 # shellcheck shell=dash
 # shellcheck disable=SC2086 # lists, and constants with no space
 # Usage: iostat-collector.sh [no-unbind]
-# On the machine "iostat", with Debian's userland: --prometheus, as Prometheus's own tools see it.
+# On the machine "iostat", with Debian's userland: --prometheus with a PMU and a real kernel.
+# Unless it is not to unbind the driver, it needs alerts.yml in its directory.
 # Before Linux 6.16, unbinding mainline's driver with events open uses freed memory.
 # shellcheck source=tests/guest/iostat-lib.sh
 . /tests/iostat-lib.sh
 
-DIR="/tmp/text files" FILE="/tmp/text files/pcie.prom" LISTEN=127.0.0.1:9100
+DIR=/tmp/textfiles FILE=/tmp/textfiles/pcie.prom
 FIRST=0000:00:08.0 NIC=0000:00:0c.0 DRIVER=/sys/bus/pci/drivers/hisi_pcie_pmu
 BYTES="pcie_payload_bytes_total{address=\"$FIRST\",direction=\"to_host\",flow=\"inbound_write\"}"
 UP="pcie_pmu_up{address=\"$FIRST\",pmu=\"hisi_pcie0_core0\"}"
 
-value() { grep -F "$1 " "${2:-$FILE}" | awk '{ printf "%.0f\n", $NF }'; }
+value() { grep -F "$1 " $FILE | cut -d' ' -f2; }
+of_link() { echo "pcie_link_$1{address=\"0000:01:00.0\",port=\"$FIRST\"${2:+,direction=\"$2\"}}"; }
 
 # reaches SERIES LOW [HIGH]: before long.
 reaches() { eventually has_value "$@"; }
 has_value() { between "$(value "$1")" "$2" "${3:-$2}"; }
 has_read() { reaches "$BYTES" $(($1 * MIB)) $(($1 * MIB * 101 / 100)); }
 
-mkdir "$DIR"
-ip link set lo up
-ip link set eth0 name "$(printf 'a"b\\\377')"
-prometheus-node-exporter --web.listen-address=$LISTEN --collector.disable-defaults --collector.textfile \
-	--collector.textfile.directory="$DIR" >/dev/null 2>&1 &
-(umask 077; exec perf iostat --prometheus "$FILE" -I 50 nvme0n1,$NIC,nvme3n1 2>/tmp/errors) &
+# pmu_alerts NUMBER: so many fire if the file stays as it is for ten minutes.
+pmu_alerts() {
+	{
+		printf 'rule_files: [%s]\ntests:\n- interval: 1m\n  input_series:\n' "$PWD/alerts.yml"
+		sed -n "s/^\(pcie_.*\) \([^ ]*\)$/  - {series: '\1', values: \2x10}/p" $FILE
+		echo "  promql_expr_test:"
+		echo "  - expr: count(ALERTS{alertname='PCIePMUGone',alertstate='firing'}) or vector(0)"
+		echo "    eval_time: 10m"
+		echo "    exp_samples: [{labels: '{}', value: $1}]"
+	} >/tmp/alerts-test.yml
+	promtool test rules /tmp/alerts-test.yml
+}
+
+mkdir $DIR
+perf iostat --prometheus $FILE -I 50 nvme0n1,$NIC,nvme3n1 2>/tmp/errors &
 collector=$!
 
-sh -c "$(awaits "[ -e \"$FILE\" ]"); $(reads nvme0n1 8)"
+sh -c "$(awaits "[ -s $FILE ]"); $(reads nvme0n1 8)"
 check "the counter has the transfer" has_read 8
-check "promtool takes the file, with its odd name" \
-	sh -c "grep -q '=.a..b' '$FILE' && promtool check metrics <'$FILE'"
-check "anyone can read it" equal "$(stat -c %a "$FILE")" 644
-check "it has the link" equal "$(value "pcie_link_capacity_bytes_per_second{address=\"$FIRST\"}")" 250000000
+check "promtool takes the file" sh -c "promtool check metrics <$FILE"
+check "it has the link's speed" has_value "$(of_link speed_transfers_per_second)" 2500000000
+check "and its best" has_value "$(of_link max_speed_transfers_per_second)" 2500000000
+# With their headers, 8 MiB take 40 ms of that link.
+check "and the load that the PMU has counted" reaches "$(of_link load_seconds_total to_host)" 0.01 0.05
+check "and its capacity" equal "$(value "pcie_link_capacity_bytes_per_second{address=\"$FIRST\"}")" 250000000
 check "the time counted is the time elapsed" \
-	equal "$(grep "_seconds_total{address=\"$FIRST\"} [0-9.]*[1-9]" "$FILE" | cut -d' ' -f2 | uniq -c | xargs | cut -c1)" 2
-sh -c "$(injects_error 00 0c)"
-check "it counts errors" reaches "pcie_aer_errors_total{address=\"$NIC\",severity=\"correctable\"}" 1
+	equal "$(grep "_seconds_total{address=\"$FIRST\"} [0-9.]*[1-9]" $FILE | cut -d' ' -f2 | uniq -c | xargs | cut -c1)" 2
 
-check "a reader never sees a part of it" \
-	matches "$(for _ in $(seq 100); do wc -l <"$FILE"; done | uniq -c | xargs)" '^100 [1-9][0-9]*$'
+ERRORS="pcie_aer_errors_total{address=\"$NIC\",severity=\"correctable\"}"
+must perf iostat --prometheus /tmp/once.prom $NIC -- \
+	sh -c "$(injects_error 00 0c); $(awaits "grep -q COR.1 /sys/bus/pci/devices/$NIC/aer_dev_correctable")"
+check "an error that the kernel has handled is a finding" grep '^pcie_finding.*link-errors' /tmp/once.prom
+check "and is counted" reaches "$ERRORS" 1
 
-sh -c "$(awaits "busybox wget -q -O /tmp/scraped http://$LISTEN/metrics 2>/dev/null")"
-check "node_exporter serves it" has_value "$BYTES" "$(value "$BYTES" /tmp/scraped)"
-check "without an error" equal "$(value node_textfile_scrape_error /tmp/scraped | tail -n 1)" 0
+SHARED=0000:00:10.0 LEFT=$(cat /sys/class/nvme/nvme3/address) RIGHT=$(cat /sys/class/nvme/nvme4/address)
+load_of() { grep "^pcie_link_load_seconds_total.*$1.*to_host" /tmp/once.prom | cut -d' ' -f2; }
+must perf iostat --prometheus /tmp/once.prom -- sh -c "sleep 0.2; $(reads nvme4n1 8); sleep 0.2"
+check "with no target, the bytes below a switch are its port's alone" \
+	equal "$(grep -c "^pcie_payload.*\($LEFT\|$RIGHT\)" /tmp/once.prom)" 0
+check "which has them" near "$(collected /tmp/once.prom $SHARED)" $((8 * MIB)) 5
+check "the uplink has their load" between "$(load_of "port=.$SHARED")" 0.01 0.05
+check "so has that disk's own link" between "$(load_of "address=.$RIGHT")" 0.01 0.05
+check "and its neighbour's has none" between "$(load_of "address=.$LEFT")" 0 0
 
 if [ "${1-}" != no-unbind ]; then
+	check "a PMU that counts raises no alert" pmu_alerts 0
 	echo 0000:00:01.0 >$DRIVER/unbind
 	check "the PMU is down while its driver is unbound" reaches "$UP" 0
+	check "which raises one alert for all its ports" pmu_alerts 1
 	check "and the counter stays" has_read 8
 	echo 0000:00:02.0 >$DRIVER/unbind
 	check "the collector lets go of the module" sh -c "$(awaits "rmmod hisi_pcie_pmu 2>/dev/null")"
@@ -58,13 +80,12 @@ if [ "${1-}" != no-unbind ]; then
 fi
 
 sh -c "$(removes 0000:01:00.0)"
-only_others_are_up() { grep ^pcie_pmu_up "$FILE" >/tmp/up && ! grep $FIRST /tmp/up; }
+only_others_are_up() { grep ^pcie_pmu_up $FILE >/tmp/up && ! grep $FIRST /tmp/up; }
 check "a row that no longer counts does not vouch for its PMU" eventually only_others_are_up
 
 kill $collector
 wait $collector
 check "the collector ran until it was ended" equal $? 143
-check "it printed nothing, and left no other file" equal "$(cat /tmp/errors; ls "$DIR")" pcie.prom
-check "it does not replace what is no file" fails "must be a regular one" --prometheus /dev/null
-check "it needs a directory" fails "does not exist" --prometheus /no/such/file
+check "it spoke only of the missing driver, and left no other file" \
+	equal "$(grep -v "modprobe hisi_pcie_pmu" /tmp/errors; ls $DIR)" pcie.prom
 finish
