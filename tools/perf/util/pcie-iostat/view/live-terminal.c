@@ -25,7 +25,7 @@
 #define HOME		"\033[H"
 #define CLEAR_LINE	"\033[K"
 #define GO_TO_COLUMN	"\r\033[%dC"
-#define SET_STYLE	"\033[%sm"
+#define SET_STYLE	"\033[0%sm"
 
 /* These are global because a signal handler needs them. @keyboard is 0 if keys are not read. */
 static int keyboard;
@@ -228,32 +228,37 @@ static bool put_character(const struct live_screen *screen, const char *text)
 	return code >= 0x300 && code >> 8 != 0x25;
 }
 
+static void set_style(struct live_screen *screen, enum live_style style)
+{
+	/* Without colour, and with it. */
+	static const char * const codes[][2] = {
+		[LIVE_PLAIN]	= { "", "" },
+		[LIVE_BOLD]	= { ";1", ";1" },
+		[LIVE_FAINT]	= { "", ";2" },
+		[LIVE_REVERSE]	= { ";7", ";7" },
+		[LIVE_GOOD]	= { "", ";32" },
+		[LIVE_WARNING]	= { "", ";33" },
+		[LIVE_BAD]	= { ";1", ";1;31" },
+	};
+
+	if (style != screen->style)
+		printf(SET_STYLE, codes[style][screen->has_colour]);
+	screen->style = style;
+}
+
 /* Prints @text, cut or padded to @width and to the screen. */
 void live_screen__cell(struct live_screen *screen, enum live_style style, int width,
 		       const char *text)
 {
-	/* Without colour, and with it. */
-	static const char * const codes[][2] = {
-		[LIVE_BOLD]	= { "1", "1" },
-		[LIVE_FAINT]	= { NULL, "2" },
-		[LIVE_REVERSE]	= { "7", "7" },
-		[LIVE_GOOD]	= { NULL, "32" },
-		[LIVE_WARNING]	= { NULL, "33" },
-		[LIVE_BAD]	= { "1", "1;31" },
-	};
-	const char *code = codes[style][screen->has_colour];
 	bool has_odd_width = false;
 
 	width = min(width, screen->width - screen->column);
 	if (width <= 0 || screen->line >= screen->height)
 		return;
 
-	if (code)
-		printf(SET_STYLE, code);
+	set_style(screen, style);
 	for (int i = 0; i < width; i++, text = live_text__skip(text, 1))
 		has_odd_width |= put_character(screen, text);
-	if (code)
-		printf(SET_STYLE, "");
 
 	screen->column += width;
 	if (has_odd_width)
@@ -268,6 +273,7 @@ void live_screen__put(struct live_screen *screen, enum live_style style, const c
 /* Clears all that lies between the cursor and the start of a later @line. */
 void live_screen__go_to_line(struct live_screen *screen, int line)
 {
+	set_style(screen, LIVE_PLAIN);
 	while (screen->line < line) {
 		if (++screen->line < screen->height)
 			fputs(CLEAR_LINE "\r\n", stdout);

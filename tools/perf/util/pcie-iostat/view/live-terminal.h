@@ -32,6 +32,7 @@ struct live_screen {
 	int width, height;
 	bool has_colour, has_unicode;
 	int column, line;
+	enum live_style style;
 };
 
 int live_terminal__open(bool reads_keys);
