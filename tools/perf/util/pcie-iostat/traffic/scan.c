@@ -150,7 +150,8 @@ static void reserve_files(struct pcie_monitor *monitor, struct pcie_refusal *ref
 		events += row->can_open ? row->plan->nr_events : 0;
 
 	getrlimit(RLIMIT_NOFILE, &limit);
-	if (limit.rlim_cur < others + events) {
+	/* Files that stay open get numbers above the events', and must leave as many free again. */
+	if (limit.rlim_cur < others + 3 * events) {
 		limit.rlim_cur = limit.rlim_max;
 		setrlimit(RLIMIT_NOFILE, &limit);
 	}
