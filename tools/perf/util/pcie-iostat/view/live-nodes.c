@@ -130,9 +130,10 @@ static void measure_device(struct live_node *node, const struct pcie_monitor *mo
 	const struct pcie_link *link = pcie_dev__own_link(dev);
 	struct pcie_figures figures;
 
+	/* A disk goes just before its function does, and the line is to keep its name. */
 	if (dev->names)
 		pcie_names__abridge(dev->names, node->names, sizeof(node->names));
-	else
+	else if (!*node->names)
 		scnprintf(node->names, sizeof(node->names), "%s%s",
 			  dev->class >> 8 == PCI_BASE_CLASS_DISPLAY ? "gpu " : "",
 			  dev->name + (dev->address.domain ? 0 : strlen("0000:")));
