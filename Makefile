@@ -31,6 +31,7 @@ check-all:
 bench:
 	@tests/bench
 	@tests/bench-iostat
+	@tests/bench-xeon
 	@tests/bench-collector
 
 install:
