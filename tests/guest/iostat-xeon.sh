@@ -20,7 +20,7 @@ check "upstream's name for a stack is a target" resolves 0000:b0 "$FIRST $SECOND
 sh /tests/bench-xeon.sh | tee /tmp/bench.tsv | sed 's/^/# /'
 ratio() { awk -v name="xeon-$1" '$1 == name { print $4 / $3 }' /tmp/bench.tsv; }
 check "an interval takes at most half of upstream's instructions" between "$(ratio table)" 0.01 0.5
-check "and little more as CSV, which has three times the fields" between "$(ratio csv)" 0.01 0.6
+check "and little more as CSV, with 15 fields to its 6" between "$(ratio csv)" 0.01 0.6
 
 # upstream BUS COMMAND: its inbound reads and writes, in MiB.
 upstream() {
