@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
 # shellcheck disable=SC2086 # lists, and constants with no space
+# Usage: iostat-dwc.sh [lanes-never-start]
 # On the machine "dwc", under either driver: perf iostat with a PMU that knows only directions.
 # shellcheck source=tests/guest/iostat-lib.sh
 . /tests/iostat-lib.sh
@@ -53,6 +54,11 @@ check "--prometheus has the direction" \
 	$((8 * MIB)) $((8 * MIB * 101 / 100))
 
 explain nvme0n1 "$(steadily "$(reads nvme0n1 1)"); sleep 0.3"
+if [ "${1-}" = lanes-never-start ]; then
+	check "what lane counters that never start would count is not known" \
+		equal "$(findings) $(fact duplicate_tlps) $(fact mean_write_bytes)" " null null"
+	finish
+fi
 check "a healthy read has no finding" equal "$(findings) $(fact duplicate_tlps) $(fact inbound_write_mib_s)" " 0 null"
 check "the lane counters give the size of writes" between "$(fact mean_write_bytes)" 120 128
 explain nvme0n1 "$(steadily "$(writes nvme0n1 1)"); sleep 0.3"

@@ -29,7 +29,7 @@ goes_away() {
 	restore
 	measure "$(after_an_interval); $2; $(reads nvme0n1 8); $(after_an_interval)" nvme0n1 -I 20 --summary
 	check "its intervals are exact until then, and gone after" \
-		matches "$(statuses $FIRST)" "^exact( estimate| interrupted| not-counted)* pmu-gone$"
+		matches "$(statuses $FIRST)" "^exact( estimate| rough| interrupted| not-counted)* pmu-gone( not-counted pmu-gone)*$"
 	check "its summary is gone" is_gone
 	restore
 }

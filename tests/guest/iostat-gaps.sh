@@ -21,7 +21,9 @@ notes_time="cut -d' ' -f1 /proc/uptime >>/tmp/times"
 measure "$notes_time; $(six_moves "pmu-inject $PMU send rx-mwr $SECOND 32 $((4 * MIB / 128)); $(reads nvme0n1 4)")
 	$notes_time" nvme0n1,nvme1n1 -I 1000000
 check "no read is lost when the PMU's CPU goes offline six times" near "$(fields $FIRST inbound_write_bytes)" $((24 * MIB)) 2
-check "nor is traffic that only the PMU sees" between "$(fields $SECOND inbound_write_bytes)" $((24 * MIB)) $((48 * MIB))
+check "nor is traffic that only the PMU sees" between \
+	"$(fields $SECOND inbound_write_bytes counted_percent | awk -F, '{ print $1 * $2 / 100 }')" $((18 * MIB)) $((25 * MIB))
+check "and none of it is missing" [ "$(fields $SECOND inbound_write_bytes)" -ge $((24 * MIB)) ]
 check "the figures stand for the whole run" \
 	between "$(fields $FIRST seconds)" "$(xargs </tmp/times | awk '{ print $2 - $1 - 0.01 }')" "$(fields $FIRST time)"
 check "and the gaps show" matches "$(fields $FIRST counted_percent status)" '^[0-9]{2}\.[0-9]+,(interrupted|estimate)$'

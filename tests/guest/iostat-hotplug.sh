@@ -22,6 +22,13 @@ measure "kill -STOP \$PPID; $(finds nvme4n1); $(reads nvme4n1 16); $(removes $RI
 check "a neighbour that came and went unseen is not exact either" equal "$(field $SWITCH status)" changed
 now "$(finds nvme4n1)"
 
+for OPTIONS in --source=kernel ''; do
+	now "$(removes $RIGHT)"
+	measure "kill -STOP \$PPID; $(finds nvme4n1); $(reads nvme4n1 16); kill -CONT \$PPID; $(after_a_look)"
+	check "a disk keeps what it read before it was seen ${OPTIONS:-by default}" \
+		equal "$(awk -F, 'NR > 1 { sum += $4 } END { print int(sum / 2 ^ 20) }' $CSV)" 16
+done
+
 # with_limit OPTION: adds a disk to a run whose limit of open files just suffices without it.
 with_limit() {
 	local limit
@@ -35,7 +42,7 @@ with_limit() {
 }
 check "a disk that is added gets the files that it needs" equal "$(with_limit -Sn) $(fields $SIXTH status)" " exact"
 check "or one warning, if their limit cannot be raised" \
-	equal "$(with_limit -n | grep -c 'open files') $(fields $SIXTH status)" "1 not-counted"
+	equal "$(with_limit -n | grep -c 'open files') $(fields $SIXTH status)" "1 indirect"
 
 measure "$(reads nvme4n1 8); $(after_an_interval); $(removes $RIGHT); $(after_an_interval)" \
 	nvme4n1 -I 20 --summary
@@ -66,7 +73,7 @@ check "empty ports take no counters" equal "$(field $FIRST status)" exact
 check "so a short transfer is right" moved $FIRST inbound_write_bytes 4
 check "they keep their zero rows" \
 	equal "$(fields $SECOND devices inbound_read_bytes outbound_write_bytes status)" ,0,0,exact
-check "but leave the table" equal "$(perf iostat true 2>&1 | grep -Eo '^0000:00:0.\.0')" $FIRST
+check "but leave the table" equal "$(perf iostat --source pmu true 2>&1 | grep -Eo '^0000:00:0.\.0')" $FIRST
 check "unless they are named" matches "$(perf iostat $SECOND true 2>&1)" "^$SECOND( +0.000){4} +100.00% +-$"
 
 # Probing one device alone keeps its name known.
@@ -74,7 +81,7 @@ echo 0 >/sys/bus/pci/drivers_autoprobe
 measure "$(after_an_interval); echo 1 >/sys/bus/pci/devices/$SECOND/rescan
 	echo $DISK1 >/sys/bus/pci/drivers_probe; $(awaits "[ -b /dev/nvme1n1 ]")
 	$(after_an_interval); $(after_an_interval); $(reads nvme1n1 8)" $SECOND -I 20 --summary
-check "a disk that is added to an empty port is marked" matches "$(statuses $SECOND)" "^exact( changed exact)+ changed$"
+check "a disk that is added to an empty port is marked" matches "$(statuses $SECOND)" "^exact( changed( estimate| rough)* exact)+ changed$"
 check "and named" equal "$(field $SECOND devices | uniq | xargs)" nvme1n1
 check "and counted" moved $SECOND inbound_write_bytes 8
 

@@ -71,8 +71,28 @@ static int check_loads(const struct load *loads, size_t nr, bool is_disputed)
 	return is_right ? TEST_OK : TEST_FAIL;
 }
 
+/* One port of a NIC counts at once. The other's first step has frames from before the run. */
+static bool fails_on_old_frames(u64 age)
+{
+	struct pcie_reading reading = {
+		.elapsed = 100 * MS,
+		.measures = PCIE_INBOUND,
+		.counts[PCIE_INBOUND_WRITE] = { SZ_8M, 100 * MS, 100 * MS },
+		.kernel.received = 60,
+	};
+	struct pcie_check check = {};
+
+	pcie_check__add(&check, &reading);
+	reading.kernel.received = SZ_128M;
+	reading.kernel.received_age = age;
+	pcie_check__add(&check, &reading);
+	return pcie_check__has_failed(&check);
+}
+
 int test__pcie_iostat_sound_pmu(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
 {
+	TEST_ASSERT_VAL("old frames", !fails_on_old_frames(PCIE_MAX_LAG_NS));
+	TEST_ASSERT_VAL("new ones", fails_on_old_frames(100 * MS));
 	return check_loads(sound_loads, ARRAY_SIZE(sound_loads), /*is_disputed=*/false);
 }
 

@@ -92,6 +92,22 @@ int test__pcie_iostat_witnessed(struct test_suite *test __maybe_unused, int subt
 	return is_right ? TEST_OK : TEST_FAIL;
 }
 
+/* A NIC's counters may move only every second or two, long after the PMU has seen the frames. */
+int test__pcie_iostat_late(struct test_suite *test __maybe_unused, int subtest __maybe_unused)
+{
+	struct load steady = { "a late, steady NIC", NIC, SZ_8M, MS, .period = MS };
+	struct load bursts = { "a late NIC's bursts", NIC, SZ_64M, 10 * MS, .period = 700 * MS };
+	bool is_right = true;
+
+	for (u64 delay = SECOND; delay <= 2 * SECOND; delay += SECOND) {
+		steady.delay = delay;
+		bursts.delay = delay;
+		is_right &= is_within(&steady, 20 * SECOND, /*nr_seeds=*/3, 0.05);
+		is_right &= is_within(&bursts, 120 * SECOND, /*nr_seeds=*/3, 0.05);
+	}
+	return is_right ? TEST_OK : TEST_FAIL;
+}
+
 /* Counts the rows that have @status, of those that saw something. */
 static int count_rows(const struct load *load, u64 duration, enum pcie_status status)
 {

@@ -48,7 +48,9 @@ static struct pcie_kernel_reading read_kernel(const struct load *load, u64 from,
 		kernel.most_in_flight = ceil(waiting / REQUEST_BYTES) * REQUEST_BYTES;
 		kernel.in_flight[PCIE_TO_HOST] = kernel.most_in_flight;
 	} else {
+		kernel.has_interface = true;
 		kernel.received = bytes;
+		kernel.received_age = load->delay ? from % load->delay + to - from : 0;
 	}
 	return kernel;
 }

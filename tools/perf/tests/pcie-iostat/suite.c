@@ -16,6 +16,7 @@ static struct test_case tests__pcie_iostat[] = {
 	TEST_CASE("Data that need not pass the PMU", pcie_iostat_bypasses),
 	TEST_CASE("Estimates of periodic traffic", pcie_iostat_periods),
 	TEST_CASE("Estimates with the kernel's counters", pcie_iostat_witnessed),
+	TEST_CASE("Estimates with counters that lag", pcie_iostat_late),
 	TEST_CASE("Estimates that rest on too little", pcie_iostat_rough),
 	TEST_CASE("Configuration space", pcie_iostat_config),
 	TEST_CASE("Loads, peaks and their findings", pcie_iostat_loads),

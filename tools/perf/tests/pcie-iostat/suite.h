@@ -16,6 +16,7 @@ int test__pcie_iostat_wrong_pmu(struct test_suite *test, int subtest);
 int test__pcie_iostat_bypasses(struct test_suite *test, int subtest);
 int test__pcie_iostat_periods(struct test_suite *test, int subtest);
 int test__pcie_iostat_witnessed(struct test_suite *test, int subtest);
+int test__pcie_iostat_late(struct test_suite *test, int subtest);
 int test__pcie_iostat_rough(struct test_suite *test, int subtest);
 int test__pcie_iostat_config(struct test_suite *test, int subtest);
 int test__pcie_iostat_loads(struct test_suite *test, int subtest);

@@ -7,6 +7,7 @@
 #include <linux/perf_event.h>
 #include <linux/time64.h>
 #include <linux/zalloc.h>
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -169,7 +170,24 @@ static bool add_counts(struct pcie_events *events, int first, const struct group
 		}
 		reading->measures |= measures;
 	}
-	return has_moved || !has_heartbeat || times.running < HEARTBEAT_NS;
+	if (has_moved || !has_heartbeat)
+		return true;
+
+	/* A time that is too short to tell a dead PMU from a live one was not counted. */
+	for_each_set_bit(measure, &reading->measures, PCIE_NR_MEASURES)
+		reading->counts[measure].running = 0;
+	return times.running < HEARTBEAT_NS;
+}
+
+/*
+ * Whether the group was enabled for less time than has passed. A read waits while
+ * its events migrate, so a gap can lie within the last one, outside @certain.
+ */
+static bool has_gap(struct pcie_group *group, u64 enabled, u64 certain, u64 elapsed)
+{
+	group->lag = fmax(certain * (1 - CLOCK_DRIFT), group->lag + elapsed * (1 - CLOCK_DRIFT)) -
+		     enabled;
+	return group->lag > 0;
 }
 
 static enum pcie_fault read_group(struct pcie_events *events, int first, u64 certain,
@@ -195,13 +213,15 @@ static enum pcie_fault read_group(struct pcie_events *events, int first, u64 cer
 	group->is_on |= times.enabled && !group->has_switched;
 	group->has_switched = false;
 
-	if (was_on_throughout && times.enabled < certain * (1 - CLOCK_DRIFT))
+	if (was_on_throughout && has_gap(group, times.enabled, certain, reading->elapsed))
 		fault = is_advancing(group) ? PCIE_FAULT_GAP : PCIE_FAULT_STOPPED;
 	else if (was_on_throughout && times.running < times.enabled)
 		fault = check_pmu(&events->plan->events[first]);
 
-	if (!was_on_throughout || fault == PCIE_FAULT_GAP)
+	if (!was_on_throughout || fault == PCIE_FAULT_GAP) {
 		times.enabled = max(times.running + 1, reading->elapsed);
+		group->lag = -INFINITY;
+	}
 	return add_counts(events, first, &values, times, reading) ? fault : PCIE_FAULT_DEAD;
 }
 

@@ -17,6 +17,8 @@
 
 /* A x16 link at 32 GT/s carries this many bytes in a nanosecond. */
 #define FASTEST_DEVICE	64
+/* The megabits a second in one byte a nanosecond. */
+#define MEGABITS	8000
 
 /* The files that count each direction, and the bytes in their unit. */
 struct counter_files {
@@ -47,6 +49,8 @@ struct pcie_kernel_counter {
 	u64 values[PCIE_NR_DIRECTIONS], requests[PCIE_NR_DIRECTIONS];
 	/* The value that it fell from, if it has not risen since, or else 0. */
 	u64 fell_from[PCIE_NR_DIRECTIONS];
+	/* The nanoseconds since the start of the last reading in which an interface received. */
+	u64 quiet;
 	/* The bytes in a disk's recent requests, and the most that one can have. */
 	double mean_request[PCIE_NR_DIRECTIONS], max_request;
 	char dir[];
@@ -64,6 +68,15 @@ static u64 next_number(const char **text)
 		number = 10 * number + *s - '0';
 	*text = s;
 	return number;
+}
+
+/* In bytes a nanosecond. */
+static double top_speed(const struct pcie_kernel_counter *counter)
+{
+	double megabits = counter->files == &interface_files ?
+			  sysfs_dir__read_number(counter->dir, "speed") : 0;
+
+	return megabits > 0 ? megabits / MEGABITS : FASTEST_DEVICE;
 }
 
 /* Returns the bytes since the last reading. */
@@ -85,11 +98,14 @@ static double advance(struct pcie_kernel_counter *counter, int direction, u64 va
 	*fell_from = max(*fell_from, last);
 
 	/* It has started again from 0, unless a driver has only dropped some queues' counts. */
-	return value < last / 2 && value * unit < FASTEST_DEVICE * elapsed ? value * unit : 0;
+	return value < last / 2 && value * unit < top_speed(counter) * elapsed ? value * unit : 0;
 }
 
-static void add_in_flight(struct pcie_kernel_counter *counter, struct pcie_kernel_reading *reading)
+/* @total was read together with the sectors, and so has requests that have completed since. */
+static void add_in_flight(struct pcie_kernel_counter *counter, double total,
+			  struct pcie_kernel_reading *reading)
 {
+	double nr[PCIE_NR_DIRECTIONS];
 	char text[32];
 	const char *rest = text;
 
@@ -99,12 +115,11 @@ static void add_in_flight(struct pcie_kernel_counter *counter, struct pcie_kerne
 
 	sysfs_file__read(&counter->kept[1], counter->dir, "inflight", text, sizeof(text));
 	for (int i = 0; i < PCIE_NR_DIRECTIONS; i++) {
-		u64 nr = next_number(&rest);
-
-		reading->in_flight[i] += nr * (counter->mean_request[i] ?: counter->max_request);
-		if (i == PCIE_TO_HOST)
-			reading->most_in_flight += nr * counter->max_request;
+		nr[i] = next_number(&rest);
+		reading->in_flight[i] += nr[i] * (counter->mean_request[i] ?: counter->max_request);
 	}
+	reading->most_in_flight += fmax(nr[PCIE_TO_HOST], total - nr[PCIE_TO_DEVICE]) *
+				   counter->max_request;
 }
 
 static bool read_disk(struct pcie_kernel_counter *counter, u64 elapsed, bool with_in_flight,
@@ -133,8 +148,23 @@ static bool read_disk(struct pcie_kernel_counter *counter, u64 elapsed, bool wit
 	}
 
 	if (with_in_flight && fields[STAT_IN_FLIGHT])
-		add_in_flight(counter, reading);
+		add_in_flight(counter, fields[STAT_IN_FLIGHT], reading);
 	return true;
+}
+
+static void add_received(struct pcie_kernel_counter *counter, double bytes, u64 elapsed,
+			 struct pcie_kernel_reading *reading)
+{
+	reading->has_interface = true;
+
+	/* The bytes after a fall are a guess, which must not dispute a PMU. */
+	if (bytes && !counter->fell_from[PCIE_TO_HOST]) {
+		reading->received += bytes;
+		reading->received_age = max(reading->received_age, counter->quiet);
+		counter->quiet = 0;
+	}
+	counter->quiet = elapsed ? min_t(u64, counter->quiet + elapsed, PCIE_MAX_LAG_NS) :
+				   PCIE_MAX_LAG_NS;
 }
 
 static bool read_port(struct pcie_kernel_counter *counter, u64 elapsed,
@@ -159,7 +189,7 @@ static bool read_port(struct pcie_kernel_counter *counter, u64 elapsed,
 		bytes = advance(counter, i, value, elapsed);
 		reading->bytes[i] += bytes;
 		if (i == PCIE_TO_HOST && counter->files == &interface_files)
-			reading->received += bytes;
+			add_received(counter, bytes, elapsed, reading);
 	}
 	return true;
 }
@@ -278,6 +308,37 @@ int pcie_kernel_counters__follow(struct pcie_kernel_counter **counters, const st
 	}
 	pcie_kernel_counters__close(old);
 	return err;
+}
+
+static bool had_disk(const struct pcie_machine *machine, const char *dir)
+{
+	const struct pcie_dev *dev = pcie_machine__find_on_path(machine, dir);
+	const struct pcie_classdev *child;
+
+	for (child = dev ? dev->classdevs : NULL; child; child = child->next) {
+		if (!strcmp(child->dir, dir))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * A disk that @before lacks has moved all its bytes during the run, so the next
+ * reading gets them. Returns whether there are any.
+ */
+bool pcie_kernel_counters__rewind_new(struct pcie_kernel_counter *counters,
+				      const struct pcie_machine *before)
+{
+	bool has_bytes = false;
+
+	for (; counters; counters = counters->next) {
+		if (counters->files != &disk_files || had_disk(before, counters->dir))
+			continue;
+
+		has_bytes |= counters->values[PCIE_TO_HOST] || counters->values[PCIE_TO_DEVICE];
+		memset(counters->values, 0, sizeof(counters->values));
+	}
+	return has_bytes;
 }
 
 /* Fills in @reading, which is of the last @elapsed nanoseconds. */

@@ -8,8 +8,11 @@
 struct pcie_dev;
 struct pcie_kernel_counter;
 struct pcie_kernel_reading;
+struct pcie_machine;
 
 int pcie_kernel_counters__follow(struct pcie_kernel_counter **counters, const struct pcie_dev *top);
+bool pcie_kernel_counters__rewind_new(struct pcie_kernel_counter *counters,
+				      const struct pcie_machine *before);
 void pcie_kernel_counters__read(struct pcie_kernel_counter *counters, u64 elapsed,
 				bool with_in_flight, struct pcie_kernel_reading *reading);
 void pcie_kernel_counters__close(struct pcie_kernel_counter *counters);

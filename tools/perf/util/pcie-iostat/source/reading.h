@@ -3,6 +3,7 @@
 #define __PERF_PCIE_IOSTAT_READING_H
 
 #include <linux/bitmap.h>
+#include <linux/time64.h>
 #include <linux/types.h>
 #include <stdbool.h>
 
@@ -87,12 +88,17 @@ enum pcie_fault {
 	PCIE_FAULT_DEAD,
 };
 
+/* Some NICs hand their counts to the driver only every second or two. */
+#define PCIE_MAX_LAG_NS	(2500 * NSEC_PER_MSEC)
+
 /* What the kernel's disks, interfaces and RDMA ports have counted, in bytes. */
 struct pcie_kernel_reading {
-	bool is_known;
+	bool is_known, has_interface;
 	double bytes[PCIE_NR_DIRECTIONS];
 	/* The parts of the bytes to the host that disks have read, and interfaces received. */
 	double read, received;
+	/* For how long before this reading some of @received may have waited to be counted. */
+	u64 received_age;
 	/*
 	 * A disk counts a request when it completes, after its data has crossed
 	 * the link. These are the likely size of the requests that are in flight

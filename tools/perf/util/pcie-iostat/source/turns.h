@@ -27,6 +27,8 @@ struct pcie_group {
 	bool has_switched;
 	/* As last read. */
 	u64 enabled, running;
+	/* The least by which @enabled has fallen behind the clock, in nanoseconds. */
+	double lag;
 };
 
 bool pcie_pmu__takes_turns(const struct pcie_pmu *pmu);

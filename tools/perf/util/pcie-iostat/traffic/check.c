@@ -16,18 +16,15 @@
 #define LEAST_SHARE	0.75
 /* More than the frames that wait in a NIC's rings, and that its filters count and drop. */
 #define MAX_SHORTFALL	SZ_1M
-/* Some NICs hand their counts to the driver only every second or two. */
-#define MAX_LAG_NS	(2500 * NSEC_PER_MSEC)
 /* A lead or a shortfall fades over this many seconds, so that neither grows for days. */
 #define MEMORY_SECONDS	10
 
 /* The bytes of a reading that are sure to have crossed the link while the PMU counted. */
 static double witnessed(struct pcie_check *check, const struct pcie_reading *reading)
 {
-	/* The first step of an interface's counter may hold frames from before that time. */
-	bool is_fresh = check->has_received || check->unbroken > MAX_LAG_NS;
+	/* A step of an interface's counter may hold frames from before that time. */
+	bool is_fresh = check->unbroken >= reading->kernel.received_age;
 
-	check->has_received |= reading->kernel.received > 0;
 	check->unbroken += reading->elapsed;
 	return reading->kernel.read + (is_fresh ? reading->kernel.received : 0);
 }
@@ -45,7 +42,6 @@ void pcie_check__add(struct pcie_check *check, const struct pcie_reading *readin
 		check->shortfall = fmax(check->shortfall, 0) - in_flight -
 				   (is_counted ? count->value : 0);
 		check->unbroken = 0;
-		check->has_received = false;
 		return;
 	}
 
@@ -57,7 +53,6 @@ void pcie_check__add(struct pcie_check *check, const struct pcie_reading *readin
 	check->shortfall += LEAST_SHARE * bytes - count->value;
 	check->by_kernel = check->shortfall > 0 ? check->by_kernel + bytes : 0;
 	check->by_pmu = check->shortfall > 0 ? check->by_pmu + count->value : 0;
-	check->kernel_lags |= reading->kernel.received > 2 * count->value + MAX_SHORTFALL;
 }
 
 bool pcie_check__has_failed(const struct pcie_check *check)

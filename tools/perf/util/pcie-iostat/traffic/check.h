@@ -15,11 +15,6 @@ struct pcie_check {
 	double by_pmu, by_kernel;
 	/* For how long the PMU has counted without a break. */
 	u64 unbroken;
-	/* An interface's counter has moved in that time. */
-	bool has_received;
-
-	/* An interface's counter was seen to rise in steps, well after the frames had come. */
-	bool kernel_lags;
 	/* The row's data need not pass the PMU, so a shortfall proves nothing. */
 	bool is_excused;
 };

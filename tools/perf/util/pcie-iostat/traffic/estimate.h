@@ -12,8 +12,6 @@ struct pcie_witness {
 	double bytes;
 	/* The bytes that were in flight at the reading's two ends. */
 	double in_flight;
-	/* The kernel's counter is updated only now and then, so @bytes may be older. */
-	bool lags;
 };
 
 /* The readings of one measure over some time, as much as is needed to estimate it. */
@@ -32,9 +30,17 @@ struct pcie_sum {
 	int nr_turns;
 };
 
+/* What a PMU has counted since an interface's counter last moved, and how long ago that began. */
+struct pcie_lag {
+	double bytes;
+	u64 age;
+};
+
+bool pcie_lag__shows(struct pcie_lag *lag, const struct pcie_count *count, double kernel_bytes);
 void pcie_sum__add(struct pcie_sum *sum, const struct pcie_count *count,
 		   const struct pcie_witness *witness);
 double pcie_sum__beyond_kernel(const struct pcie_sum *sum, bool may_be_less);
+double pcie_sum__beyond_late_kernel(const struct pcie_sum *sum);
 double pcie_sum__error(const struct pcie_sum *sum);
 
 #endif /* __PERF_PCIE_IOSTAT_ESTIMATE_H */

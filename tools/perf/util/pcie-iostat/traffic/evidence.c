@@ -44,6 +44,11 @@ static void gather_packets(struct pcie_evidence *evidence, const struct pcie_row
 	get_figures(row, BIT(PCIE_DUPLICATES), &figures);
 	evidence->duplicates = figures.values[PCIE_DUPLICATES];
 
+	/* Before Linux 6.18, a driver never starts the counters of duplicates and of requests. */
+	if (!evidence->duplicates && isnan(fmax(evidence->mean_sizes[PCIE_INBOUND_READ],
+						evidence->mean_sizes[PCIE_INBOUND_WRITE])))
+		evidence->duplicates = NAN;
+
 	get_figures(row, PCIE_LATENCIES, &figures);
 	evidence->pmu = row && pcie_row__nr_latencies(row) ? row->plan->pmu : NULL;
 	for (int i = 0; i < PCIE_MAX_LATENCIES; i++)

@@ -76,8 +76,9 @@ static enum pcie_status pmu_status(const struct pcie_row *row, enum pcie_span sp
 {
 	if (pcie_row__is_disputed(row))
 		return PCIE_DISPUTED;
-	if (figures->is_scaled && is_rough(row, span, measures, figures))
-		return PCIE_ROUGH;
+	figures->is_rough = figures->is_scaled && is_rough(row, span, measures, figures);
+	if (figures->is_rough)
+		return status_with_figures(row, span, PCIE_ROUGH);
 	if (row->tallies[span].interrupted)
 		return status_with_figures(row, span, PCIE_INTERRUPTED);
 	return status_with_figures(row, span, figures->is_scaled ? PCIE_ESTIMATE : PCIE_EXACT);
@@ -151,6 +152,7 @@ void pcie_row__figures(const struct pcie_row *row, enum pcie_span span, unsigned
 		figures->values[i] = NAN;
 	figures->source = PCIE_PMU_SOURCE;
 	figures->is_scaled = false;
+	figures->is_rough = false;
 	figures->error = 0;
 	figures->seconds = NAN;
 	figures->percent_counted = NAN;

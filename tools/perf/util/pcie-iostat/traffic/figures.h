@@ -30,6 +30,8 @@ struct pcie_figures {
 	/* PCIE_ANY_SOURCE if neither can count the row. */
 	enum pcie_source source;
 	bool is_scaled;
+	/* As for PCIE_ROUGH, though the status may tell of a change instead. */
+	bool is_rough;
 	/* The standard error of scaled payloads as a share of their sum, or 0. */
 	double error;
 	double values[PCIE_NR_MEASURES];

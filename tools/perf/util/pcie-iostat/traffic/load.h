@@ -94,7 +94,7 @@ static inline bool pcie_figures__are_indirect(const struct pcie_figures *figures
 /* Whether a verdict may be drawn from them. */
 static inline bool pcie_figures__are_sound(const struct pcie_figures *figures)
 {
-	return figures->status != PCIE_ROUGH && figures->status != PCIE_DISPUTED;
+	return !figures->is_rough && figures->status != PCIE_DISPUTED;
 }
 
 #endif /* __PERF_PCIE_IOSTAT_LOAD_H */

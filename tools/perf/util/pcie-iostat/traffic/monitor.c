@@ -53,7 +53,9 @@ void pcie_monitor__read_row(struct pcie_monitor *monitor, struct pcie_row *row)
 	}
 	row->read_began = now;
 
-	pcie_check__add(&row->check, &reading);
+	/* The figures that settled a dispute stay for its message. */
+	if (!pcie_row__is_disputed(row))
+		pcie_check__add(&row->check, &reading);
 	if (monitor->is_enabled && reading.elapsed)
 		pcie_row__add(row, &reading);
 	memcpy(row->in_flight, reading.kernel.in_flight, sizeof(row->in_flight));

@@ -4,8 +4,9 @@
 
 #include <math.h>
 
-/* Some NICs hand their counts to the driver only every second or two. */
-#define MAX_LAG_SECONDS	2.5
+#include "../source/reading.h"
+
+#define MAX_LAG_SECONDS	((double)PCIE_MAX_LAG_NS / NSEC_PER_SEC)
 
 /* Returns the rate to believe. A spike right after a dip only makes up for that. */
 double pcie_pace__of_steady_counter(struct pcie_pace *pace, double rate)

@@ -152,11 +152,14 @@ static void add_measure(struct pcie_row *row, int measure, const struct pcie_cou
 			const struct pcie_kernel_reading *kernel)
 {
 	enum pcie_direction direction = pcie_payload__direction(measure);
-	struct pcie_witness witness = { .lags = row->check.kernel_lags };
+	struct pcie_witness witness = {};
 
 	if (has_kernel_part(row, measure)) {
 		witness.bytes = kernel->bytes[direction];
 		witness.in_flight = row->in_flight[direction] + kernel->in_flight[direction];
+		if (kernel->has_interface)
+			row->kernel_lags |= pcie_lag__shows(&row->measures[measure].lag, count,
+							    witness.bytes);
 	}
 	for (int span = 0; span < PCIE_NR_SPANS; span++)
 		pcie_sum__add(&row->measures[measure].spans[span], count, &witness);
@@ -186,6 +189,7 @@ void pcie_row__add(struct pcie_row *row, const struct pcie_reading *reading)
 		tally->pmu_was_down |= row->pmu_is_down;
 	}
 
+	row->has_interface = reading->kernel.has_interface;
 	for_each_set_bit(measure, &planned, PCIE_NR_MEASURES) {
 		bool was_read = reading->measures & BIT(measure);
 
@@ -196,8 +200,22 @@ void pcie_row__add(struct pcie_row *row, const struct pcie_reading *reading)
 
 static double beyond_kernel(const struct pcie_row *row, int measure, const struct pcie_sum *sum)
 {
-	return pcie_sum__beyond_kernel(sum, pcie_payload__direction(measure) == PCIE_TO_DEVICE ||
-					    row->check.is_excused);
+	bool may_be_zeroes = pcie_payload__direction(measure) == PCIE_TO_DEVICE &&
+			     !row->has_interface;
+
+	return pcie_sum__beyond_kernel(sum, may_be_zeroes || row->check.is_excused);
+}
+
+/* Whether a figure is an estimate from counters that lag, which no interval can settle. */
+static bool is_late(const struct pcie_row *row, enum pcie_span span, int measure)
+{
+	const struct pcie_sum *sum;
+
+	if (!row->kernel_lags || measure >= row->nr_measures || !has_kernel_part(row, measure))
+		return false;
+
+	sum = &row->measures[measure].spans[span];
+	return sum->running && sum->running < sum->enabled;
 }
 
 /* The part of the total that later readings will not revise, whichever source counted it. */
@@ -213,8 +231,15 @@ static void extend_running_figures(struct pcie_row *row, bool is_wrong)
 	u64 counted = interval->measures && !is_wrong ? interval->elapsed : 0;
 	int i;
 
-	for (i = 0; i < PCIE_NR_PAYLOADS; i++)
-		row->running_bytes[i] = fmax(row->running_bytes[i], settled_value(row, i));
+	for (i = 0; i < PCIE_NR_PAYLOADS; i++) {
+		double total = settled_value(row, i);
+
+		if (is_late(row, PCIE_TOTAL, i))
+			total = is_wrong || row->tallies[PCIE_TOTAL].pmu_died ?
+				kernel_part(row, PCIE_TOTAL, i) :
+				pcie_row__value(row, PCIE_TOTAL, i);
+		row->running_bytes[i] = fmax(row->running_bytes[i], total);
+	}
 
 	for_each_set_bit(i, &interval->measures, PCIE_NR_PAYLOADS) {
 		const struct pcie_sum *sum = &row->measures[i].spans[PCIE_INTERVAL];
@@ -266,6 +291,9 @@ double pcie_row__value(const struct pcie_row *row, enum pcie_span span, int meas
 	const struct pcie_sum *rest = &counts->unsettled;
 	u64 settled_time = counts->spans[PCIE_TOTAL].enabled - rest->enabled;
 
+	if (is_late(row, span, measure))
+		return kernel_part(row, span, measure) +
+		       pcie_sum__beyond_late_kernel(&counts->spans[span]);
 	if (span != PCIE_TOTAL)
 		return kernel_part(row, span, measure) +
 		       beyond_kernel(row, measure, &counts->spans[span]);

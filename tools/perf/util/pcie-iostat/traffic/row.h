@@ -45,6 +45,7 @@ struct pcie_measure {
 	struct pcie_sum unsettled;
 	/* What the earlier intervals' figures had beyond the kernel's bytes. */
 	double settled;
+	struct pcie_lag lag;
 };
 
 /* All that is measured under one address. */
@@ -85,6 +86,8 @@ struct pcie_row {
 	struct pcie_measure *measures;
 	int nr_measures;
 	struct pcie_check check;
+	/* The kernel counts for an interface, and that has been seen to lag behind the PMU. */
+	bool has_interface, kernel_lags;
 	/* For the intervals so far: payloads that never fall, and the time that a PMU counted. */
 	double running_bytes[PCIE_NR_PAYLOADS];
 	u64 running_counted;

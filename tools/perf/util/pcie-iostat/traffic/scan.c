@@ -194,6 +194,7 @@ int pcie_monitor__scan(struct pcie_monitor *monitor, struct pcie_refusal *refusa
 {
 	struct pcie_machine *old = monitor->machine, *machine;
 	struct pcie_refusal failure = {};
+	struct pcie_row *row;
 	int err;
 
 	monitor->needs_scan = false;
@@ -202,6 +203,10 @@ int pcie_monitor__scan(struct pcie_monitor *monitor, struct pcie_refusal *refusa
 		return pcie_refusal__print(&failure);
 
 	err = inherit_history(monitor, machine) ?: fit_rows(monitor, refusal);
+	pcie_monitor__for_each_row(monitor, row) {
+		if (old && !err && pcie_kernel_counters__rewind_new(row->kernel, old))
+			pcie_monitor__read_row(monitor, row);
+	}
 	pcie_machine__delete(old);
 	if (err) {
 		errno = -err;

@@ -279,7 +279,7 @@ static const char *advice(const struct table *table, enum pcie_status status)
 	if (table->crowded_pmu->desc->directions[0] && !options->to_host && !options->to_device)
 		return ". The directions take turns, unless you give --to-host or --to-device";
 	if (table->crowded_pmu->desc->one_filter_at_a_time)
-		return ". This driver counts one target of each PMU at a time";
+		return ". Here only one target of each PMU counts at a time";
 	if (options->inbound || options->latency || options->to_host || options->to_device)
 		return ". Fewer targets need fewer counters";
 	return ". Fewer targets need fewer counters, as does --inbound";
