@@ -77,10 +77,10 @@ static enum pcie_status pmu_status(const struct pcie_row *row, enum pcie_span sp
 	if (pcie_row__is_disputed(row))
 		return PCIE_DISPUTED;
 	figures->is_rough = figures->is_scaled && is_rough(row, span, measures, figures);
-	if (figures->is_rough)
-		return status_with_figures(row, span, PCIE_ROUGH);
 	if (row->tallies[span].interrupted)
 		return status_with_figures(row, span, PCIE_INTERRUPTED);
+	if (figures->is_rough)
+		return status_with_figures(row, span, PCIE_ROUGH);
 	return status_with_figures(row, span, figures->is_scaled ? PCIE_ESTIMATE : PCIE_EXACT);
 }
 

@@ -30,7 +30,7 @@ struct pcie_figures {
 	/* PCIE_ANY_SOURCE if neither can count the row. */
 	enum pcie_source source;
 	bool is_scaled;
-	/* As for PCIE_ROUGH, though the status may tell of a change instead. */
+	/* As for PCIE_ROUGH, though the status may tell of a gap or a change instead. */
 	bool is_rough;
 	/* The standard error of scaled payloads as a share of their sum, or 0. */
 	double error;
