@@ -22,7 +22,7 @@ measure "$notes_time; $(six_moves "pmu-inject $PMU send rx-mwr $SECOND 32 $((4 *
 	$notes_time" nvme0n1,nvme1n1 -I 1000000
 check "no read is lost when the PMU's CPU goes offline six times" near "$(fields $FIRST inbound_write_bytes)" $((24 * MIB)) 2
 check "nor is traffic that only the PMU sees" between \
-	"$(fields $SECOND inbound_write_bytes counted_percent | awk -F, '{ print $1 * $2 / 100 }')" $((18 * MIB)) $((25 * MIB))
+	"$(fields $SECOND inbound_write_bytes counted_percent | awk -F, '{ printf "%d", $1 * $2 / 100 }')" $((18 * MIB)) $((25 * MIB))
 check "and none of it is missing" [ "$(fields $SECOND inbound_write_bytes)" -ge $((24 * MIB)) ]
 check "the figures stand for the whole run" \
 	between "$(fields $FIRST seconds)" "$(xargs </tmp/times | awk '{ print $2 - $1 - 0.01 }')" "$(fields $FIRST time)"

@@ -48,6 +48,11 @@ void pcie_sum__add(struct pcie_sum *sum, const struct pcie_count *count,
 	sum->enabled += count->enabled;
 	sum->running += count->running;
 	sum->kernel += witness->bytes;
+
+	/* The PMU is read after the kernel, so it may have seen the first bytes of a gap. */
+	if (!count->running && sum->last_was_whole)
+		sum->bias += witness->bytes;
+	sum->last_was_whole = count->running && count->running >= count->enabled;
 	if (!count->running)
 		return;
 

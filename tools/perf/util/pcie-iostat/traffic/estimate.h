@@ -24,6 +24,8 @@ struct pcie_sum {
 	double kernel, kernel_counted;
 	/* How far @kernel_counted may be off: errors that add up, and squares of chance ones. */
 	double bias, noise;
+	/* The PMU counted all of the last reading. */
+	bool last_was_whole;
 
 	/* For the spread of the rate among the turns. */
 	double value_squares, value_times, time_squares;
