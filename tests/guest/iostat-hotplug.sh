@@ -26,7 +26,7 @@ for OPTIONS in --source=kernel ''; do
 	now "$(removes $RIGHT)"
 	measure "kill -STOP \$PPID; $(finds nvme4n1); $(reads nvme4n1 16); kill -CONT \$PPID; $(after_a_look)"
 	check "a disk keeps what it read before it was seen ${OPTIONS:-by default}" \
-		equal "$(awk -F, 'NR > 1 { sum += $4 } END { print int(sum / 2 ^ 20) }' $CSV)" 16
+		equal "$(awk -F, 'NR > 1 { sum += $4 } END { print int(sum / 1048576) }' $CSV)" 16
 done
 
 # with_limit OPTION: adds a disk to a run whose limit of open files just suffices without it.
