@@ -14,7 +14,7 @@ delay_is_left_out() {
 
 	online=/sys/devices/system/cpu/cpu$(cat /sys/bus/event_source/devices/hisi_pcie0_core0/cpumask)/online
 	mkfifo /tmp/control /tmp/ack
-	perf stat -a -x, -o /tmp/stat.csv -e $EVENT \
+	perf stat -a -x, -o /tmp/stat.csv -e "$EVENT" \
 		-D -1 --control fifo:/tmp/control,/tmp/ack -- sh -ec "echo 0 >$online; $READ count=24
 			echo enable >/tmp/control; read -r ack </tmp/ack; $READ count=8; echo 1 >$online" &&
 		carried "$(perf_stat_total)" $((8 << 20)) 64

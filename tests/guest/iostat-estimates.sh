@@ -39,8 +39,8 @@ else
 fi
 
 measure "$(paces 32 60 $SENDERS)" $TARGETS
-check "a burst every 32 ms is within 25% after a minute" estimated $((60000 / 32 * BURST)) 25 $SENDERS
-echo "# $(for port in $SENDERS; do fields $port to_host_bytes; done | xargs) of $((60000 / 32 * BURST))"
+check "a burst every 32 ms is within 25% after a minute" estimated $((60000 * BURST / 32)) 25 $SENDERS
+echo "# $(for port in $SENDERS; do fields $port to_host_bytes; done | xargs) of $((60000 * BURST / 32))"
 
 measure "$(in_bursts "$(for disk in $DISKS; do echo "$(reads $disk 2);"; done) true")" \
 	"$(echo $DISKS | tr ' ' ,)"

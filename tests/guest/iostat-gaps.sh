@@ -54,7 +54,7 @@ pmu-inject $PMU fatal-error
 up=$([ "${1-}" = stays-frozen ] && echo 0 || echo 1)
 sleep 1
 check "after a fatal error that no reset can cure, it is up only if it counts" eventually is_up $up
-must $(reads nvme0n1 8)
+must sh -c "$(reads nvme0n1 8)"
 check "and no byte is lost" eventually has_read 8
 check "by the source that does count" matches "$(cat $PROM)" "source=.$([ $up = 1 ] && echo pmu || echo kernel)"
 kill $!
