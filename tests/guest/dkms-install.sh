@@ -33,7 +33,7 @@ reloads_ours() {
 	local old
 
 	old=$(driver_instance) && "$@" && [ "$(driver_instance)" != "$old" ] && equal "$(loaded_driver)" ours &&
-		matches "$(dkms status | xargs)" "^pcie-pmu/$VERSION, $(uname -r), aarch64: installed$" &&
+		equal "$(dkms status)" "pcie-pmu/$VERSION, $(uname -r), aarch64: installed" &&
 		equal "$(echo /usr/src/pcie-pmu-*)" "/usr/src/pcie-pmu-$VERSION"
 }
 
