@@ -133,6 +133,8 @@ for step; do
 		check "mainline's is back, and nothing of the tarball is left" mainline_is_back
 		;;
 	rpm)
+		# rpm gives its scripts a PATH of its own, in which they would miss the "prebuilt" make.
+		echo "%_install_script_path $PATH" >~/.rpmmacros
 		# Debian's rpm does not know of the packages that dpkg has installed.
 		check "the RPM installs, and loads ours" reloads_ours rpm -i --nodeps pcie-pmu-dkms-*.noarch.rpm
 		check "it can replace itself" reloads_ours rpm --reinstall --nodeps pcie-pmu-dkms-*.noarch.rpm
