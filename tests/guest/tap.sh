@@ -69,8 +69,11 @@ between() {
 		{ echo "got '$1', expected $2 to $3"; return 1; }
 }
 
-# matches TEXT REGEX
-matches() { printf '%s\n' "$1" | grep -Eq -- "$2" || { printf 'no /%s/ in:\n%s\n' "$2" "$1"; return 1; }; }
+# matches TEXT REGEX: grep -q could end before printf does, which pipefail would take for a failure.
+matches() {
+	[ "$(printf '%s\n' "$1" | grep -Ec -- "$2")" -gt 0 ] ||
+		{ printf 'no /%s/ in:\n%s\n' "$2" "$1"; return 1; }
+}
 
 finish() {
 	[ $tap_count -gt 0 ] || check "the file has checks" false
