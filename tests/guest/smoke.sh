@@ -25,7 +25,7 @@ measure() {
 
 value() { awk -F';' -v name="$1" '$3 == name { print $1 }' /tmp/stat; }
 metric() { awk -F';' -v name="$1" '$7 ~ name "$" { print $6 }' /tmp/stat; }
-calc() { awk "BEGIN { printf \"%.4f\", $1 }"; }
+calc() { awk "BEGIN { printf \"%.9f\", $1 }"; }
 is_transfer() { between "$1" "$SIZE" $((SIZE + SIZE / 100)); }
 
 port_of() { cat "$PMUS/$1/ports/$2"; }
