@@ -65,11 +65,14 @@ static const struct {
 
 	/* The other port of that NIC. */
 	{ "", "may be the limit",
-	  { .loads = { { SPARE, TO_HOST, 100 }, { NIC, TO_HOST, 12300 } } } },
+	  { .loads = { { SPARE, TO_HOST, .mb_per_s = 100 },
+		       { NIC, TO_HOST, .mb_per_s = 12300 } } } },
 	{ " full-link", "to the host",
-	  { .loads = { { SPARE, TO_HOST, 200 }, { NIC, TO_HOST, 12300 } } } },
+	  { .loads = { { SPARE, TO_HOST, .mb_per_s = 200 },
+		       { NIC, TO_HOST, .mb_per_s = 12300 } } } },
 	{ " full-link", "to the device",
-	  { .loads = { { SPARE, TO_DEVICE, 0 }, { NIC, TO_DEVICE, 11000 } } } },
+	  { .loads = { { SPARE, TO_DEVICE, .mb_per_s = 0 },
+		       { NIC, TO_DEVICE, .mb_per_s = 11000 } } } },
 
 	/* Completions may be split. */
 	{ "", "has at least 50% left", { .loads = { { GPU, TO_DEVICE, .mb_per_s = 6001 } } } },
