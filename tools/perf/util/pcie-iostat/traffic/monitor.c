@@ -58,6 +58,8 @@ void pcie_monitor__read_row(struct pcie_monitor *monitor, struct pcie_row *row)
 		pcie_check__add(&row->check, &reading);
 	if (monitor->is_enabled && reading.elapsed)
 		pcie_row__add(row, &reading);
+	else if (reading.fault == PCIE_FAULT_DEAD)
+		pcie_row__set_pmu_died(row, true);
 	memcpy(row->in_flight, reading.kernel.in_flight, sizeof(row->in_flight));
 
 	for_each_set_bit(i, &reading.measures, PCIE_NR_MEASURES) {
