@@ -92,7 +92,7 @@ measure "$(after_an_interval); echo 0 >$owner; $(after_an_interval); $(after_an_
 	$(reads nvme0n1 8); $(reads nvme1n1 8); $(reads nvme3n1 8); $(reads nvme5n1 8)" $targets -I 20
 for port in $ports; do
 	check "$port is marked when its CPU goes offline" \
-		matches "$(statuses $port)" "^exact [a-z -]*(interrupted|not-counted|estimate|rough)[a-z -]* exact$"
+		matches "$(statuses $port)" "^exact [a-z -]*(interrupted|not-counted)[a-z -]* exact$"
 	check "and counts on" counts_on $port
 done
 finish
